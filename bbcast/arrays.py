@@ -1,0 +1,49 @@
+"""Array types, and the few array helpers that every layer uses."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+Item = TypeVar("Item")
+Made = TypeVar("Made")
+
+THREADS = min(os.cpu_count() or 1, 4)
+
+
+def ratio(top: ArrayLike, bottom: ArrayLike, otherwise: float = np.nan) -> Floats:
+    """top / bottom where bottom is positive."""
+    top, bottom = np.asarray(top), np.asarray(bottom)
+    out = np.full(np.broadcast_shapes(top.shape, bottom.shape), otherwise, dtype=np.float64)
+    np.divide(top, bottom, out=out, where=bottom > 0)
+    return out
+
+
+def group_sums(group: Ints, groups: int, values: Floats | Bools | None = None) -> Floats:
+    """Per group, the sum of the values, or the number of members."""
+    return np.bincount(group, values, minlength=groups).astype(np.float64)
+
+
+def sort_by(group: Ints, groups: int) -> tuple[Ints, Ints]:
+    """The rows in order of group, and where each group starts (with the end last)."""
+    small = group.astype(np.min_scalar_type(groups), copy=False)  # NumPy sorts 16 bits or fewer in linear time
+    order = np.argsort(small, kind="stable")
+    return order, np.searchsorted(small, np.arange(groups + 1, dtype=small.dtype), sorter=order)
+
+
+def in_threads(work: Callable[[Item], Made], items: Iterable[Item]) -> Iterator[Made]:
+    """Like map, a few items ahead at most, so that memory stays flat."""
+    with ThreadPoolExecutor(THREADS) as pool:
+        pending: list[Future[Made]] = []
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > THREADS:
+                yield pending.pop(0).result()
+        yield from (future.result() for future in pending)

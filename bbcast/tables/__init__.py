@@ -1,0 +1,1 @@
+"""Any file to columns with line numbers, and frames back to whole files. Knows nothing of elections."""

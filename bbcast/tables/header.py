@@ -1,0 +1,71 @@
+"""Where the data starts and ends in a sheet that has titles, extra header rows or totals."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from bbcast.errors import place
+from bbcast.tables.problems import Log
+from bbcast.tables.text import is_blank, key
+
+TOP_ROWS = 20
+SAMPLE_ROWS = TOP_ROWS + 20
+LAST_ROWS = 8
+
+Row = list[str]
+Wanted = Callable[[str], int]  # how strongly a column name suggests the header; 0 if we don't need it
+
+_TOTALS = {"total", "totals", "grand total", "sum", "average", "mean"}
+
+
+def find_header(rows: Sequence[Row], wanted: Wanted) -> tuple[tuple[int, int], int]:
+    """The score and index of the top row that names the most columns we need; failing any, of the fullest."""
+    named = [sum(wanted(cell) for cell in set(row)) for row in rows[:TOP_ROWS]]
+    filled = [len(row) - row.count("") for row in rows[:TOP_ROWS]]
+    if not any(filled):
+        return (0, 0), 0
+    index = named.index(max(named)) if any(named) else filled.index(max(filled))
+    return (named[index], filled[index]), index
+
+
+def extra_header_rows(below: Sequence[Row], lines: Sequence[int], name: str, log: Log) -> int:
+    """How many rows under the header are Qualtrics' wording and import ids, or units."""
+    marked = [i for i, row in enumerate(below[:2], 1) if any('"ImportId"' in cell for cell in row)]
+    count = marked[-1] if marked else 0
+    while not marked and count < 2 and _heads_numbers(below[count:]):
+        count += 1
+    if count:
+        log.note(f"Skipped the extra header at {place(name, lines[0])}.")
+    return count
+
+
+def _heads_numbers(rows: Sequence[Row]) -> bool:
+    """Whether the first row has no number, but words above two or more columns that hold only numbers."""
+    if len(rows) < 2 or any(_is_numeric(cell) for cell in rows[0]):
+        return False
+    headed = 0
+    for position, cell in enumerate(rows[0]):
+        if is_blank(cell):
+            continue
+        under = [row[position] for row in rows[1:] if position < len(row) and not is_blank(row[position])]
+        if cell in under:
+            return False
+        headed += bool(under) and all(map(_is_numeric, under))
+    return headed >= 2
+
+
+def _is_numeric(cell: str) -> bool:
+    return re.fullmatch(r"[\s\d.,:/%+-]*\d[\s\d.,:/%+-]*", cell) is not None
+
+
+def total_rows(last: Sequence[Row], last_line: int, name: str, log: Log) -> int:
+    """How many of the last rows are a spreadsheet's totals, with any blank rows among them."""
+    firsts = [next((key(cell).rstrip(":") for cell in row if cell.strip()), "") for row in last]
+    count = 0
+    for back, first in enumerate(reversed(firsts[1:]), 1):
+        if first in _TOTALS and firsts.count(first) == 1:
+            count = back
+        elif first:
+            break
+    if count:
+        log.note(f"Skipped the totals at {place(name, last_line - count + 1)}.")
+    return count

@@ -1,0 +1,131 @@
+"""Arguments to sources, and a source to its bytes."""
+
+import gzip
+import io
+import os
+import sys
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+import polars as pl
+
+from bbcast.errors import BbcastError, UsageError
+from bbcast.settings import Input
+from bbcast.tables.problems import Log
+from bbcast.tables.text import natural
+
+MOST_BYTES = 10**9
+DATA_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xls", ".parquet", ".dta", ".sav", ".zsav")
+_SAFE_TO_HOLD = 1 << 27
+
+Inputs: TypeAlias = "Input | Iterable[Input] | Mapping[str, Input]"
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # for messages
+    label: str  # for a wave that has no label of its own
+    content: Path | pl.DataFrame | None  # None is stdin
+
+
+def find_sources(inputs: Inputs, log: Log) -> list[Source]:
+    """Files, folders' data files, frames and stdin, each once. A mapping's keys are labels."""
+    if isinstance(inputs, Mapping):
+        return [one_source(given, str(label), labelled=True) for label, given in inputs.items()]
+    every = [inputs] if isinstance(inputs, str | os.PathLike | pl.DataFrame) else list(inputs)
+    sources: dict[object, Source] = {}
+    for position, given in enumerate(every, 1):
+        folder = Path(given) if isinstance(given, str | os.PathLike) and given != "-" and os.path.isdir(given) else None
+        for each in _data_files(folder, log) if folder else [given]:
+            source = one_source(each, f"wave{position}")
+            identity = os.path.realpath(source.content) if isinstance(source.content, Path) else id(source.content)
+            if sources.setdefault(identity, source) is not source:
+                log.note(f"{source.name} was given twice and is read once.")
+    if not sources:
+        raise UsageError("no wave was given", "Name a file, a folder, or - for stdin")
+    return list(sources.values())
+
+
+def one_source(given: Input, label: str, labelled: bool = False) -> Source:
+    """`label` serves where there is no file name to go by, or always if `labelled`."""
+    if isinstance(given, pl.DataFrame):
+        return Source(f"the frame {label}", label, given)
+    if not isinstance(given, str | os.PathLike):
+        raise UsageError(f"a {type(given).__name__} cannot be read", "Give a path or a polars DataFrame")
+    if given in ("-", "/dev/stdin"):
+        return Source("stdin", label if labelled else "stdin", None)
+    path = Path(given)
+    is_pipe = path.parent.name == "fd" and path.name.isdigit()
+    name = os.fsencode(path).decode(errors="replace")
+    return Source(name, label if labelled or is_pipe else _stem(Path(name).name), path)
+
+
+def _stem(name: str) -> str:
+    stem, suffix = os.path.splitext(name)
+    return _stem(stem) if suffix.lower() in (*DATA_SUFFIXES, ".gz", ".txt") else name
+
+
+def _data_files(folder: Path, log: Log) -> list[Path]:
+    try:
+        visible = [path for path in folder.iterdir() if not path.name.startswith((".", "~$")) and not path.is_dir()]
+    except OSError as error:
+        raise unreadable(str(folder), error) from None
+    files = []
+    for path in sorted(visible, key=lambda path: natural(path.name)):
+        name = path.name.lower().removesuffix(".gz")
+        if name.endswith(DATA_SUFFIXES):
+            files.append(path)
+        elif name.endswith((".txt", ".zip", ".ods")) and not name.startswith("readme"):
+            log.warn(f"{path} was left out, since a folder gives only {', '.join(DATA_SUFFIXES)} files.")
+    if not files:
+        raise BbcastError("the folder has no data file", f"Save waves as {', '.join(DATA_SUFFIXES)}", str(folder))
+    return files
+
+
+def unreadable(name: str, error: OSError) -> BbcastError:
+    return BbcastError((error.strerror or str(error)).lower(), "Check the path and its permissions", name)
+
+
+def too_large(name: str) -> BbcastError:
+    return BbcastError("the file holds over 1 GB unpacked", "Split it, or drop the columns that are not needed", name)
+
+
+def read_bytes(name: str, path: Path | None) -> bytes:
+    """The whole content, unzipped."""
+    try:
+        if path is None:
+            data = _read_pipe(name, sys.stdin.buffer)
+        elif path.stat().st_size > MOST_BYTES:
+            raise too_large(name)
+        else:
+            with path.open("rb") as file:
+                data = file.read() if path.is_file() else _read_pipe(name, file)
+    except OSError as error:
+        raise unreadable(name, error) from None
+    return _gunzip(name, data) if data.startswith(b"\x1f\x8b") else data
+
+
+def _read_pipe(name: str, pipe: BinaryIO) -> bytes:
+    held = io.BytesIO()
+    while piece := pipe.read(1 << 20):
+        if held.tell() + held.write(piece) > MOST_BYTES:
+            raise too_large(name)
+    return held.getvalue()
+
+
+def _gunzip(name: str, packed: bytes) -> bytes:
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
+            data = file.read(_SAFE_TO_HOLD)
+            if len(data) < _SAFE_TO_HOLD:
+                return data
+            size = file.seek(MOST_BYTES + 1)  # measures it without holding it
+            if size > MOST_BYTES:
+                raise too_large(name)
+            file.seek(0)
+            return file.read(size)
+    except (OSError, EOFError, zlib.error):
+        raise BbcastError("the gzip file is cut off or damaged", "Copy or export it again", name) from None

@@ -1,0 +1,95 @@
+"""Frames to CSV and JSON, and bytes to files that appear whole or not at all."""
+
+import io
+import json
+import os
+import secrets
+import stat
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import polars as pl
+
+from bbcast.errors import BbcastError
+
+_DIGITS = 12  # beyond this, sums differ with their order
+_FORMULA = r"^[=+\-@\t\r]"
+_NUMBER = r"^[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?$"
+
+
+def _rounded(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(pl.col(pl.Float64).round_sig_figs(_DIGITS))
+
+
+def _guarded(text: pl.Series) -> pl.Series:
+    """Text that a spreadsheet would run as a formula gets a `'`."""
+    formula = text.str.contains(_FORMULA)
+    if not formula.any():
+        return text
+    return ("'" + text).zip_with(formula & ~text.str.contains(_NUMBER), text).alias(text.name)
+
+
+def to_csv(frame: pl.DataFrame) -> bytes:
+    header = _guarded(pl.Series(frame.columns, dtype=pl.String))
+    columns = [_guarded(series) if series.dtype == pl.String else series for series in _rounded(frame)]
+    out = io.BytesIO()
+    pl.DataFrame([series.alias(name) for series, name in zip(columns, header, strict=True)]).write_csv(out)
+    return out.getvalue()
+
+
+def to_json(tables: Mapping[str, pl.DataFrame] | pl.DataFrame) -> bytes:
+    """An object of tables, or one table as a bare list of rows."""
+    if isinstance(tables, pl.DataFrame):
+        return f"{_rounded(tables).write_json()}\n".encode()
+    members = (f"{json.dumps(name)}:{_rounded(frame).write_json()}" for name, frame in tables.items())
+    return ("{" + ",".join(members) + "}\n").encode()
+
+
+def write_files(files: Mapping[Path, bytes]) -> None:
+    """Write every file beside its target first, so that a failure leaves all the old ones."""
+    drafts: dict[Path, Path] = {}
+    made: list[Path] = []
+    try:
+        for path, content in files.items():
+            if _is_stream(path):
+                with path.open("ab") as stream:
+                    stream.write(content)
+                continue
+            target = path.resolve()  # a symlink stays one
+            for folder in reversed([folder for folder in target.parents if not folder.exists()]):
+                folder.mkdir(exist_ok=True)
+                made.append(folder)
+            draft = target.with_name(f".bbcast-{secrets.token_hex(6)}.tmp")
+            drafts[draft] = target
+            _write_draft(draft, target, content)
+        for draft, path in drafts.items():
+            draft.replace(path)
+        made.clear()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        cause = f"could not write: {(error.strerror or str(error)).lower()}"
+        raise BbcastError(cause, "Check the path, its permissions and the free space", str(path)) from None
+    finally:
+        for draft in drafts:
+            with suppress(OSError):
+                draft.unlink()
+        for folder in reversed(made):
+            with suppress(OSError):
+                folder.rmdir()
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device is written into, never replaced. /dev/stdout is one even when it leads to a file."""
+    names_descriptor = path.absolute().parent in (Path("/dev/fd"), Path("/proc/self/fd"))
+    return names_descriptor or str(path) in ("/dev/stdout", "/dev/stderr") or (path.exists() and not path.is_file())
+
+
+def _write_draft(draft: Path, target: Path, content: bytes) -> None:
+    with draft.open("xb") as file:
+        if target.exists():
+            draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
