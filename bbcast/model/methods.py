@@ -1,0 +1,169 @@
+"""Every method's shares from a wave's sums. The point forecast and the draws are the same call."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bbcast.arrays import Floats, ratio
+from bbcast.model import anchor
+from bbcast.model.fit import Fit, Slopes, degrees_of_freedom, fit, moments, needs_pooling
+from bbcast.model.mix import FIXED_WEIGHTS, mix, question_weights
+from bbcast.model.nation import covered, is_enough, population_mean
+from bbcast.model.noise import normalised, small_state_scale, with_error
+from bbcast.model.sampling import draw_sums, matrix_root
+from bbcast.model.summary import Summary
+from bbcast.model.sums import Sums
+from bbcast.settings import QUESTIONS
+
+PLAIN, WEIGHTED = 0, 1
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a wave's forecasts depend on besides its answers. Errors are fractions."""
+
+    population: Floats
+    weighted_states: bool
+    pooled_slopes: bool = False
+    frozen: Slopes | None = None
+    baseline: Floats | None = None  # (option, 1, state)
+    swing_spread: float = 0
+    shared_error: float = 0
+    state_error: float = 0
+
+
+class Estimate(NamedTuple):
+    """Shares by (option, draw, state); NaN where there is no forecast."""
+
+    states: Floats
+    weighted: Floats  # the survey-weighted states that make the nation
+    nation: Floats
+
+
+class Forecaster:
+    def __init__(self, summary: Summary, plan: Plan) -> None:
+        self.summary, self.plan = summary, plan
+        self.asked = list(summary.terms.poll.questions)
+        self._positions = [QUESTIONS.index(question) for question in self.asked]
+        self._state_weighting = WEIGHTED if plan.weighted_states else PLAIN
+        sums = summary.terms.split(summary.totals.sums)
+        self.n = sums.complete[0]
+        self._exists = np.array([sums.plain.sum(1) > 0, sums.weighted.sum(1) > 0])
+        self._recalls = sums.recalled.sum(0) > 0
+
+        point = moments(sums, self.asked, self.n)
+        self.fit: Fit | None = None
+        if "winner" in self.asked and len(self.asked) > 1:
+            self.fit = fit(point, self.n, needs_pooling(point.cross, self.asked, self.n) | plan.pooled_slopes)
+        self.main = "bootstrap" if self.fit else "fixed" if len(self.asked) == 2 else self.asked[0]
+
+        self._trust: Floats | None = None
+        self._local_swing: Floats = np.zeros(1)
+        shares = self._shares(sums)
+        for_states, for_nation = shares[self.main]
+        if plan.baseline is not None and is_enough(covered(for_nation - plan.baseline, plan.population)):
+            covariance = ratio(point.cross.sum((2, 3)), degrees_of_freedom(self.n), np.inf)
+            weights = self.mixes(sums).get(self.main, np.eye(3)[self._positions[0], :, None, None])
+            trusted = anchor.trust(
+                weights, np.nan_to_num(covariance, posinf=1), self.n, plan.swing_spread, plan.state_error
+            )
+            self._trust = np.where(np.isnan(for_states[0]), 0, trusted)
+            self._local_swing = anchor.local_swing(for_states, plan.baseline, plan.population, self._trust)
+        self.point = self._estimates(sums, shares)
+
+    def mixes(self, sums: Sums) -> dict[str, Floats]:
+        """Each mixed method's weights on own, social and winner."""
+        if self.fit is None:
+            return {"fixed": FIXED_WEIGHTS[:, None, None] * ratio(self.n, self.n)} if self.main == "fixed" else {}
+        refit = fit(moments(sums, self.asked, self.n), self.n, self.fit.pooled)
+        mixes = {"bootstrap": question_weights(refit.slopes, self.n)}
+        if frozen := self.plan.frozen:
+            usable = Slopes(
+                frozen.own * ("own" in self.asked), frozen.social * ("social" in self.asked), frozen.independent
+            )
+            mixes["frozen"] = question_weights(usable, self.n)
+        return mixes
+
+    def respondents(self, method: str, weighting: int) -> Floats:
+        """How many people each state's forecast rests on."""
+        method = self.main if method == "anchored" else method
+        return np.asarray(
+            self.summary.answered[weighting, self.asked.index(method)] if method in self.asked else self.n
+        )
+
+    def draws(self, count: int, rng: np.random.Generator) -> Iterator[dict[str, Estimate]]:
+        """Batches of draws with all three parts of the uncertainty."""
+        totals, plan = self.summary.totals, self.plan
+        for drawn in draw_sums(totals.sums, totals.spreads, count, rng):
+            sums = self.summary.terms.split(drawn)
+            shape = sums.plain.shape[1:]
+            shared = plan.shared_error * rng.standard_normal((*shape[:2], 1))
+            yield self._estimates(sums, self._shares(sums, rng), (shared, rng.standard_normal(shape)))
+
+    def resampled(self, drawn: Floats, rng: np.random.Generator) -> dict[str, Estimate]:
+        """Draws with sampling noise alone, in the anchored forecast's local swing too: what can differ by wave."""
+        sums = self.summary.terms.split(drawn)
+        return self._estimates(sums, self._shares(sums, rng), redo_local_swing=True)
+
+    def _shares(self, sums: Sums, rng: np.random.Generator | None = None) -> dict[str, tuple[Floats, Floats]]:
+        """Each method's state shares: as the state table has them, and survey-weighted for the nation."""
+        noise = None
+        if rng:
+            root = matrix_root(self.summary.covariance)
+            noise = (root @ rng.standard_normal((len(root), sums.complete.size))).reshape(sums.plain.shape)
+        mixes = self.mixes(sums)
+
+        def under(weighting: int) -> dict[str, Floats]:
+            totals = sums[weighting]
+            questions = totals * ratio(1, totals.sum(1) * self._exists[weighting])[:, None]
+            if noise is not None:
+                questions += noise * small_state_scale(self.summary.effective[weighting])[:, None, None]
+            mixed = {method: mix(weights[self._positions], questions) for method, weights in mixes.items()}
+            return {
+                method: normalised(shares)
+                for method, shares in [*zip(self.asked, questions, strict=True), *mixed.items()]
+            }
+
+        weighted = under(WEIGHTED)
+        for_states = weighted if self._state_weighting == WEIGHTED else under(PLAIN)
+        return {method: (for_states[method], weighted[method]) for method in weighted}
+
+    def _estimates(
+        self,
+        sums: Sums,
+        shares: dict[str, tuple[Floats, Floats]],
+        errors: tuple[Floats, Floats] | None = None,
+        redo_local_swing: bool = False,
+    ) -> dict[str, Estimate]:
+        """`errors` are the shared error, and standard normals for the states'."""
+        plan = self.plan
+        estimates = {}
+        both = None if errors is None else errors[0] + plan.state_error * errors[1]
+        for method, (for_states, for_nation) in shares.items():
+            national = _disturbed(for_nation, both)
+            states = national if for_states is for_nation else _disturbed(for_states, both)
+            estimates[method] = Estimate(states, national, population_mean(national, plan.population))
+        if plan.baseline is not None and self._trust is not None:
+            shared, own_errors = errors or (None, None)
+            since_recalled = None
+            if self._recalls.any():
+                recalled = sums.recalled * ratio(1, sums.recalled.sum(0) * self._recalls)
+                since_recalled = _disturbed(shares["own"][1], shared) - recalled
+            for_states, for_nation = shares[self.main]
+            swing = anchor.national_swing(
+                _disturbed(for_nation, shared), plan.baseline, plan.population, since_recalled
+            )
+            local = self._local_swing
+            if redo_local_swing:
+                local = anchor.local_swing(for_states, plan.baseline, plan.population, self._trust)
+            states = normalised(plan.baseline + swing + local)
+            if own_errors is not None:
+                states = with_error(states, plan.swing_spread * np.sqrt(1 - self._trust) * own_errors)
+            estimates["anchored"] = Estimate(states, states, population_mean(states, plan.population))
+        return estimates
+
+
+def _disturbed(shares: Floats, errors: Floats | None) -> Floats:
+    return shares if errors is None else with_error(shares, errors)

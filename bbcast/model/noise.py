@@ -1,0 +1,24 @@
+"""The parts of a draw that resampling misses: tiny states, and errors that no sample size removes."""
+
+import numpy as np
+
+from bbcast.arrays import Floats, ratio
+
+
+def normalised(shares: Floats) -> Floats:
+    """Clipped at 0 and rescaled over options."""
+    clipped = np.maximum(shares, 0)
+    clipped *= ratio(1, clipped.sum(0))
+    return clipped
+
+
+def small_state_scale(effective: Floats) -> Floats:
+    """How much of one respondent's spread to add to a mean of so many. The 3 was found by simulation."""
+    return np.sqrt(ratio(3, effective * (effective + 2), 0))
+
+
+def with_error(shares: Floats, errors: Floats) -> Floats:
+    """`errors` are normal per option, with the standard deviation that they give the margin of a 50–50 race."""
+    pushes = np.sqrt(shares) * errors
+    pushes += shares * (1 - pushes.sum(0))
+    return normalised(pushes)

@@ -1,0 +1,67 @@
+"""Draws of the sums, as if each respondent had an Exponential(1) multiplier."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from bbcast.arrays import Floats
+from bbcast.model.sums import Block, Slice
+
+SMALL_STATE = 200
+_BATCH_CELLS = 1 << 23
+
+
+@dataclass
+class Spread:
+    """What the draws of one state need.
+
+    Whoever holds over 1/200 of a sum gets a real multiplier. The rest are many and light, so their part is normal
+    with covariance Σzzᵀ, and costs the same however many they are.
+    """
+
+    heavy: list[Floats] = field(default_factory=list)  # runs of (term, respondent)
+    light: Floats | None = None
+
+    def add(self, other: "Spread") -> None:
+        self.heavy += other.heavy
+        if other.light is not None:
+            self.light = other.light if self.light is None else self.light + other.light
+
+
+def spreads(block: Block, piece: Slice) -> Iterator[Spread]:
+    """One for each state of the slice."""
+    for start, end in zip(piece.starts, [*piece.starts[1:], len(piece.rows)], strict=True):
+        terms, sizes = block.terms[:, start:end], block.sizes[:, start:end]
+        is_heavy = (sizes * SMALL_STATE >= np.maximum(sizes.sum(1, keepdims=True), 1e-300)).any(0)
+        if end - start - np.count_nonzero(is_heavy) <= len(terms):
+            yield Spread([terms.copy()])
+        else:
+            light = terms[:, ~is_heavy] if is_heavy.any() else terms
+            yield Spread([terms[:, is_heavy]], light @ light.T)
+
+
+def draw_sums(sums: Floats, states: list[Spread], draws: int, rng: np.random.Generator) -> Iterator[Floats]:
+    """(term, draw, state), in batches of draws that keep memory flat. `sums` is (term, 1, state)."""
+    terms = len(sums)
+    heavy = [np.hstack(state.heavy) if state.heavy else None for state in states]
+    roots = [None if state.light is None else matrix_root(state.light) for state in states]
+    batch = min(max(_BATCH_CELLS // sums.size, 16), 2000)
+    for done in range(0, draws, batch):
+        count = min(batch, draws - done)
+        drawn = np.empty((terms, len(states), count))
+        for state, (people, root) in enumerate(zip(heavy, roots, strict=True)):
+            drawn[:, state] = sums[:, :, state]
+            if people is not None and people.size:
+                drawn[:, state] += people @ rng.standard_exponential((people.shape[1], count)) - people.sum(1)[:, None]
+            if root is not None:
+                drawn[:, state] += root @ rng.standard_normal((terms, count))
+        yield np.ascontiguousarray(drawn.swapaxes(1, 2))
+
+
+def matrix_root(covariance: Floats) -> Floats:
+    """R with R Rᵀ = covariance. The symmetric root, since it barely moves when rounding does."""
+    scale = np.sqrt(np.maximum(np.diag(covariance), 0))
+    unit = np.where(scale > 0, scale, 1)
+    values, vectors = np.linalg.eigh(covariance / unit / unit[:, None])
+    return np.asarray(scale[:, None] * (vectors * np.sqrt(np.where(values > 1e-11, values, 0))) @ vectors.T)

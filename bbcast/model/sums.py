@@ -1,0 +1,96 @@
+"""Every forecast is a function of a few dozen sums per state. This makes them, and names their parts."""
+
+from collections.abc import Iterator
+from itertools import combinations_with_replacement, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from bbcast.arrays import Floats, Ints, sort_by
+from bbcast.model.poll import Poll
+
+_SLICE_CELLS = 1 << 18  # small enough to stay in the processor's cache
+
+
+class Sums(NamedTuple):
+    """Views of the terms' sums, each ending in (draw, state)."""
+
+    plain: Floats  # (question, option): turnout × share
+    weighted: Floats  # the same with survey weights
+    answers: Floats  # (question, option): the shares of those who answered every question
+    products: Floats  # (pair of questions): their shares multiplied, summed over options
+    complete: Floats  # how many they are
+    recalled: Floats  # (option): the weights of those who recall that vote; empty without past votes
+
+
+class Block(NamedTuple):
+    """Some respondents' terms, and each one's weight in every ratio that the terms make."""
+
+    terms: Floats  # (term, respondent)
+    sizes: Floats  # (ratio, respondent): plain and weighted per question, complete, recalled
+
+
+class Terms:
+    """What each respondent adds to the sums of their state."""
+
+    def __init__(self, poll: Poll) -> None:
+        self.poll = poll
+        self.shape = len(poll.questions), len(next(iter(poll.questions.values())).shares)
+        self.pairs = list(combinations_with_replacement(range(self.shape[0]), 2))
+        block = self.shape[0] * self.shape[1]
+        has_weight, has_past = poll.weight is not None, poll.past_vote is not None
+        self._ends = np.cumsum([0, block, block * has_weight, block, len(self.pairs), 1, self.shape[1] * has_past])
+        self.count = int(self._ends[-1])
+        self.answer_terms = slice(*self._ends[2:4])
+
+    def split(self, array: Floats) -> Sums:
+        plain, weighted, answers, products, complete, recalled = (array[a:b] for a, b in pairwise(self._ends))
+        shape = (*self.shape, *array.shape[1:])
+        weighted = weighted if len(weighted) else plain
+        return Sums(
+            plain.reshape(shape), weighted.reshape(shape), answers.reshape(shape), products, complete[0], recalled
+        )
+
+    def of(self, rows: Ints) -> Block:
+        poll, questions = self.poll, self.shape[0]
+        block = Block(np.empty((self.count, len(rows))), np.empty((2 * questions + 2, len(rows))))
+        out, sizes = self.split(block.terms), block.sizes
+        weight = 1 if poll.weight is None else poll.weight.take(rows)
+        out.complete[:] = 1
+        for i, answers in enumerate(poll.questions.values()):
+            for shares, into in zip(answers.shares, out.answers[i], strict=True):
+                shares.take(rows, out=into, mode="clip")
+            sizes[i] = answers.answered.take(rows)
+            np.multiply(out.complete, sizes[i], out=out.complete)
+            if i == 0:  # only own is asked beside a past vote
+                sizes[-1] = 0 if poll.past_vote is None else sizes[0] * weight * (poll.past_vote.take(rows) >= 0)
+            if answers.turnout is not None:
+                sizes[i] *= answers.turnout.take(rows)
+            np.multiply(sizes[i], weight, out=sizes[questions + i])
+        np.multiply(out.answers, sizes[:questions, None], out=out.plain)
+        if poll.weight is not None:
+            np.multiply(out.plain, weight, out=out.weighted)
+        sizes[-2] = out.complete
+        out.answers[:, :, out.complete == 0] = 0
+        for (i, j), into in zip(self.pairs, out.products, strict=True):
+            np.einsum("kn,kn->n", out.answers[i], out.answers[j], out=into)
+        if poll.past_vote is not None:
+            np.multiply(poll.past_vote.take(rows) == np.arange(self.shape[1])[:, None], sizes[-1], out=out.recalled)
+        return block
+
+
+class Slice(NamedTuple):
+    """Rows in order of state: a run of each of `states`, beginning at `starts`."""
+
+    rows: Ints
+    states: Ints
+    starts: Ints
+
+
+def slices(region: Ints, regions: int, terms: int) -> Iterator[Slice]:
+    order, starts = sort_by(region, regions)
+    size = max(_SLICE_CELLS // terms, 2048)
+    for low in range(0, len(order), size):
+        bounds = np.clip(starts, low, low + size) - low
+        states = np.flatnonzero(np.diff(bounds))
+        yield Slice(order[low : low + size], states, bounds[states])
