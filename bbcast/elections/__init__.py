@@ -1,0 +1,1 @@
+"""Regions, the election presets, and the reference tables behind them."""

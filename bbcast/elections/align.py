@@ -1,0 +1,129 @@
+"""Rows by region label to arrays over a survey's options and regions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bbcast.arrays import Floats, Ints, ratio
+from bbcast.elections.options import OTHER
+from bbcast.elections.regions import Regions, is_nation, us_state
+from bbcast.errors import BbcastError, listed, quoted
+from bbcast.model.nation import ENOUGH_COVERED
+from bbcast.tables.lookup import Lookup
+from bbcast.tables.problems import Kind, Log, Problem
+from bbcast.tables.text import is_number, key
+
+NOT_A_STATE = Kind("row", "left out", "the region is not a US state", "Give a state's name or postal code")
+ELSEWHERE, NATION = -1, -2
+
+
+@dataclass(frozen=True)
+class Shares:
+    """Fractions over the poll's options, NaN where the table has no row."""
+
+    states: Floats  # (option, state)
+    nation: Floats  # (option,)
+    lacks: tuple[str, ...] = ()  # polled options that the table doesn't have
+
+
+def locate_rows(table: Lookup, regions: Regions, log: Log) -> Ints:
+    """Each row's region, else NATION or ELSEWHERE."""
+    labels = table.labels["state"]
+    for row, label in enumerate(labels):
+        if not label or (regions.us and is_number(label)):
+            cause = f"{quoted(label)} is a bare number" if label else "the region is blank"
+            raise table.error(row, "state", cause, "Give the region's name, as the waves do")
+    found = [NATION if is_nation(label) else regions.find(label) for label in labels]
+    rows = np.array([ELSEWHERE if region is None else region for region in found])
+    if regions.us:
+        strays = np.flatnonzero(rows == ELSEWHERE)
+        log.add(Problem(NOT_A_STATE, table.name, "state", table.lines[strays], np.array(labels, object)[strays]))
+    return rows
+
+
+def _identity(label: str) -> str:
+    return "us" if is_nation(label) else key(us_state(label) or label)
+
+
+@dataclass(frozen=True)
+class Aligner:
+    options: Sequence[str]
+    regions: Regions
+    adults: Lookup | None
+    log: Log
+
+    def amounts(self, table: Lookup | None) -> Floats | None:
+        """A region without a row has 0."""
+        if table is None:
+            return None
+        (values,) = table.numbers.values()
+        return np.nan_to_num(self._by_region(values[None], self._rows(table)).ravel())
+
+    def result(self, table: Lookup) -> Shares:
+        """Votes or shares, rescaled to the options that the poll offers."""
+        rows = self._rows(table)
+        values = self._by_option(table)
+        nation = self._national_row(table, rows, values)
+        states = nation[:, None] if self.regions.whole else self._by_region(values, rows)
+        lacks = tuple(option for option in self.options if option not in (*table.numbers, OTHER))
+        return Shares(ratio(states, states.sum(0)), ratio(nation, nation.sum()), lacks)
+
+    def polls(self, table: Lookup) -> dict[str, Shares]:
+        """As published. The undecided go to `other`, or else evenly to all, which keeps the margin too."""
+        waves = np.array([key(label) for label in table.labels.get("wave", [""] * len(table.lines))])
+        rows = self._rows(table, waves.tolist())
+        values = self._by_option(table)
+        values /= 100 if values.sum(0).max() > 1.2 else 1
+        for row in np.flatnonzero(values.sum(0) > 1.2)[:1]:
+            raise table.error(row, None, "the shares add up to over 120", "Give the poll average in percent")
+        values[:, values.sum(0) == 0] = np.nan
+        rest = 1 - values.sum(0)
+        if OTHER in self.options:
+            values[-1] = np.maximum(values[-1] + rest, 0)
+        else:
+            values += rest / len(values)
+        by_wave = {}
+        for wave in set(waves.tolist()):
+            chosen = np.where(waves == wave, rows, ELSEWHERE)
+            nation = self._by_region(values, np.where(chosen == NATION, 0, ELSEWHERE))[:, 0]
+            by_wave[wave] = Shares(nation[:, None] if self.regions.whole else self._by_region(values, chosen), nation)
+        return by_wave
+
+    def _rows(self, table: Lookup, waves: list[str] | None = None) -> Ints:
+        rows = locate_rows(table, self.regions, self.log)
+        identities = [_identity(label) for label in table.labels["state"]]
+        table.require_distinct(list(zip(identities, waves or identities, strict=True)), "state")
+        if (rows == ELSEWHERE).all() and not self.regions.whole:
+            cure = f"Name them as the waves do: {listed(self.regions.names, 3)}"
+            raise BbcastError("none of its regions is in the poll", cure, table.name)
+        return rows
+
+    def _by_option(self, table: Lookup) -> Floats:
+        values = np.zeros((len(self.options), len(table.lines)))
+        for option, column in table.numbers.items():
+            if option in self.options or OTHER in self.options:
+                values[self.options.index(option) if option in self.options else -1] += column
+        return values
+
+    def _by_region(self, values: Floats, rows: Ints) -> Floats:
+        aligned = np.full((len(values), len(self.regions)), np.nan)
+        aligned[:, rows[rows >= 0]] = values[:, rows >= 0]
+        return aligned
+
+    def _national_row(self, table: Lookup, rows: Ints, values: Floats) -> Floats:
+        """The table's own, else the popular vote, else the population mean of its shares."""
+        if (rows == NATION).any():
+            return values[:, np.argmax(rows == NATION)]
+        totals = values.sum(0)
+        in_votes = totals.max() > 120
+        counts = (totals > 0) & ((rows >= 0) | (not self.regions.us))
+        if self.adults is None:
+            known = in_votes or len(rows) == 1
+            return values[:, counts].sum(1) if known else np.full(len(values), np.nan)
+        people = dict(zip(map(_identity, self.adults.labels["state"]), self.adults.numbers["adults"], strict=True))
+        people.pop("us", None)
+        weights = counts * np.array([people.get(_identity(label), 0) for label in table.labels["state"]])
+        if weights.sum() < ENOUGH_COVERED * sum(people.values()):
+            return np.full(len(values), np.nan)
+        return values @ (counts if in_votes else ratio(weights, totals, 0))

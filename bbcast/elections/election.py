@@ -1,0 +1,83 @@
+"""An election's tables, lined up with a survey's regions and options."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bbcast.arrays import Floats
+from bbcast.elections import sources
+from bbcast.elections.align import Aligner, Shares
+from bbcast.elections.options import OTHER, Margin, find_margin
+from bbcast.elections.presets import aliases, past_aliases, preset
+from bbcast.elections.regions import MOST_REGIONS, Regions, is_nation
+from bbcast.errors import BbcastError
+from bbcast.settings import Input, Settings
+from bbcast.tables.lookup import Lookup
+from bbcast.tables.problems import Log
+from bbcast.tables.text import key
+
+
+@dataclass(frozen=True)
+class Election:
+    options: Sequence[str]
+    regions: Regions
+    margin: Margin | None
+    population: Floats | None
+    electoral_votes: Floats | None
+    results: Shares | None
+    baseline: Shares | None
+    polls: dict[str, Shares]  # by the key of a wave's label; "" serves any wave
+
+    def polls_for(self, wave: str) -> Shares | None:
+        return self.polls.get(key(wave), self.polls.get(""))
+
+    def margin_of(self, shares: Floats) -> Floats:
+        """Over the first axis, rounded so that a tie is exactly 0. NaN where there is no margin."""
+        signs = self.margin.signs(self.options) if self.margin else np.full(len(self.options), np.nan)
+        return np.asarray(np.round(np.einsum("k,k...->...", signs, shares), 12))
+
+
+def load_election(settings: Settings, options: Sequence[str], regions: Regions, log: Log) -> Election:
+    """Adds to `regions` those that only the election's tables have."""
+    chosen = preset(settings.election)
+    names, past_names = aliases(settings.election), past_aliases(settings.election)
+    margin = find_margin(settings.margin, options, names)
+
+    def votes(given: "Input | None", flag: str, table: str, selector: str | None) -> Lookup | None:
+        if given is not None:
+            return sources.votes(given, flag, options, past_names if flag == "--baseline" else names, log)
+        if selector and not {"dem", "rep"} <= set(options):
+            cause = f"{settings.election} is between dem and rep, but the poll's options are {', '.join(options)}"
+            raise BbcastError(cause, "Rename the options, in the file or with a codebook")
+        columns = ["dem", "rep"] if table == "polls" else ["dem", "rep", OTHER]
+        return sources.preset_rows(table, selector, ["state"], columns) if selector else None
+
+    us_year = chosen.population if regions.us or settings.election else None
+    adults = sources.amounts(settings.population, "population", "adults", us_year, log)
+    college = sources.amounts(settings.electoral_votes, "electoral_votes", "votes", chosen.electoral_votes, log)
+    results = votes(settings.results, "--results", "results", chosen.results)
+    baseline = votes(settings.baseline, "--baseline", "results", chosen.baseline)
+    polls = votes(settings.polls, "--polls", "polls", chosen.polls)
+    for table in filter(None, [results, polls]):
+        for option in (*margin.first, *margin.second) if margin else ():
+            if option not in table.numbers:
+                cause = f"there is no column {option}, which the margin needs"
+                raise BbcastError(cause, "Add it, or set --margin", table.name)
+
+    if not regions.us and not regions.whole:
+        for table in filter(None, [adults, college, baseline]):
+            regions.extend(label for label in table.labels["state"] if label and not is_nation(label))
+            if len(regions) > MOST_REGIONS:
+                raise BbcastError(f"there are over {MOST_REGIONS:,} regions", "Merge them into larger ones", table.name)
+    align = Aligner(options, regions, adults, log)
+    return Election(
+        options,
+        regions,
+        margin,
+        None if regions.whole else align.amounts(adults),
+        None if regions.whole else align.amounts(college),
+        align.result(results) if results else None,
+        align.result(baseline) if baseline else None,
+        align.polls(polls) if polls else {},
+    )

@@ -1,0 +1,53 @@
+"""The options on the ballot: their order, and the margin between them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bbcast.arrays import Floats
+from bbcast.errors import BbcastError, UsageError, listed, quoted
+from bbcast.tables.text import name_key
+
+OTHER = "other"
+MOST_OPTIONS = 30
+
+
+def option_name(text: str, aliases: Mapping[str, str]) -> str:
+    return aliases.get(name_key(text), name_key(text))
+
+
+def in_order(options: Iterable[str]) -> list[str]:
+    return sorted(set(options), key=lambda option: ({"dem": 0, "rep": 1, OTHER: 3}.get(option, 2), option))
+
+
+class Margin(NamedTuple):
+    """The first bloc's share minus the second's."""
+
+    first: tuple[str, ...]
+    second: tuple[str, ...]
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        return "+".join(self.first), "+".join(self.second)
+
+    def signs(self, options: Sequence[str]) -> Floats:
+        return np.array([(option in self.first) - (option in self.second) for option in options], np.float64)
+
+
+def find_margin(given: str | None, options: Sequence[str], aliases: Mapping[str, str]) -> Margin | None:
+    if given is None:
+        main = ["dem", "rep"] if {"dem", "rep"} <= set(options) else [option for option in options if option != OTHER]
+        return Margin((main[0],), (main[1],)) if len(main) == 2 else None
+    blocs = [tuple(option_name(name, aliases) for name in bloc.split("+")) for bloc in given.split(",")]
+    named = [option for bloc in blocs for option in bloc]
+    if len(blocs) != 2 or "" in named or len(set(named)) < len(named):
+        raise UsageError(
+            f"--margin is {quoted(given)}", "Give two different options or blocs, as in yes,no or s+v,m+kd"
+        )
+    for option in named:
+        if option not in options:
+            raise BbcastError(
+                f"--margin names {quoted(option)}, which is no option", f"Choose from {listed(options, 30)}"
+            )
+    return Margin(*blocs)

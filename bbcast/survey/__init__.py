@@ -1,0 +1,1 @@
+"""Tables to waves: the codebook, the rules for answers and regions, and the problems found."""

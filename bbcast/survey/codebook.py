@@ -1,0 +1,182 @@
+"""A codebook says which of a pollster's columns and codes are which of ours."""
+
+import math
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from bbcast.elections.options import option_name
+from bbcast.elections.regions import fips_states
+from bbcast.errors import BbcastError, listed, quoted
+from bbcast.settings import QUESTIONS
+from bbcast.survey.names import LABELLED, REASONS, Column, our_column
+from bbcast.tables.delimited import to_utf8
+from bbcast.tables.sources import read_bytes
+from bbcast.tables.text import key, name_key
+
+_SETTINGS = ("from", "values", "missing", "scale", "codes", "rest")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One source column for one of ours."""
+
+    key: str  # as the codebook spells it
+    source: str | None  # None takes what the question's other boxes leave
+    values: Mapping[str, Any] | None = None  # by the key of a cell
+    missing: frozenset[str] = frozenset()
+    scale: float | None = None
+
+
+@dataclass
+class Codebook:
+    """The empty codebook reads a wave file as it is."""
+
+    name: str = ""
+    entries: dict[Column, list[Entry]] = field(default_factory=dict)
+    missing: frozenset[str] = frozenset()
+    ignore: frozenset[str] = frozenset()
+    options: list[str] | None = None
+    whole_questions: set[str] = field(default_factory=set)  # those that one source column answers
+
+    @property
+    def sources(self) -> set[str]:
+        return {name_key(entry.source) for entries in self.entries.values() for entry in entries if entry.source}
+
+    def error(self, at: str, cause: str, cure: str) -> BbcastError:
+        return BbcastError(cause, cure, f"{self.name}, key {at}")
+
+
+def load_codebook(path: str | os.PathLike[str] | None, aliases: Mapping[str, str]) -> Codebook:
+    if path is None:
+        return Codebook()
+    name = os.fspath(path)
+    try:
+        written = tomllib.loads(to_utf8(name, read_bytes(name, Path(name))).decode("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BbcastError(f"this is not valid TOML: {error}", "Put straight quotes around text", name) from None
+    return _Parser(Codebook(name), aliases).parse(written)
+
+
+@dataclass
+class _Parser:
+    book: Codebook
+    aliases: Mapping[str, str]
+
+    def parse(self, written: dict[str, Any]) -> Codebook:
+        book = self.book
+        for at, value in written.items():
+            name, column = name_key(at), our_column(at)
+            if name == "missing":
+                book.missing = frozenset(map(key, self._cells(at, value)))
+            elif name == "ignore":
+                book.ignore = frozenset(map(name_key, self._cells(at, value)))
+            elif name == "options":
+                book.options = [option_name(each, self.aliases) for each in self._cells(at, value)]
+            elif name in QUESTIONS:
+                book.whole_questions.add(name)
+                self._add_question(at, name, self._entries(at, value, Column(name)))
+            elif column:
+                self._add(at, column, self._entries(at, value, column))
+            else:
+                raise book.error(
+                    at, "this is none of bbcast's columns", "Use a name such as state, weight, own or own_dem"
+                )
+        return book
+
+    def _add(self, at: str, column: Column, entries: list[Entry]) -> None:
+        column = column._replace(part=self.aliases.get(column.part, column.part))
+        if self.book.entries.setdefault(column, entries) is not entries:
+            raise self.book.error(at, f"{column} is given twice", "Keep one")
+
+    def _add_question(self, at: str, question: str, entries: list[Entry]) -> None:
+        """A whole question is a box per option, all read from the same column."""
+        if not all(entry.values for entry in entries):
+            raise self.book.error(at, "a whole question needs values", 'Add values = { "A label" = "dem", ... }')
+        for option in dict.fromkeys(each for entry in entries for shares in _values(entry).values() for each in shares):
+            boxes = [{cell: shares.get(option, 0) for cell, shares in _values(entry).items()} for entry in entries]
+            self._add(at, Column(question, option), [replace(e, values=v) for e, v in zip(entries, boxes, strict=True)])
+
+    def _entries(self, at: str, value: Any, column: Column) -> list[Entry]:
+        entries = [self._entry(at, each, column) for each in (value if isinstance(value, list) else [value])]
+        if not entries or (len(entries) > 1 and any(entry.source is None for entry in entries)):
+            raise self.book.error(at, "the list needs source columns, and only those", "Name a column in each entry")
+        return entries
+
+    def _entry(self, at: str, written: Any, column: Column) -> Entry:
+        if isinstance(written, str):
+            return Entry(at, written)
+        if not isinstance(written, dict):
+            raise self.book.error(at, f"{written!r} is no column name", "Put the name in quotes")
+        written = {name_key(name): value for name, value in written.items()}
+        if unknown := [name for name in written if name not in _SETTINGS]:
+            cure = f"Use {listed(_SETTINGS)}, and put plain keys above the first [table]"
+            raise self.book.error(at, f"{quoted(unknown[0])} has no meaning here", cure)
+        if "rest" in written:
+            if written != {"rest": True} or column.field in REASONS or not column.part:
+                raise self.book.error(at, "rest is for one box of a question", "Write it alone: { rest = true }")
+            return Entry(at, None)
+        if not isinstance(written.get("from"), str):
+            raise self.book.error(at, "no source column is named", 'Add from = "column"')
+        if len({"values", "scale", "codes"} & set(written)) > 1:
+            raise self.book.error(at, "values, scale and codes exclude each other", "Keep one")
+        missing = frozenset(map(key, self._cells(at, written.get("missing", []))))
+        return Entry(at, written["from"], self._values(at, written, column), missing, self._scale(at, written, column))
+
+    def _scale(self, at: str, written: dict[str, Any], column: Column) -> float | None:
+        if "scale" not in written:
+            return None
+        if column.field in (*LABELLED, "id", "date", "weight", "contacts") or not _within(written["scale"], 1e-9, 1e9):
+            raise self.book.error(
+                at, "scale is the top of a rating scale", "Give a positive number, on a share or turnout"
+            )
+        return float(written["scale"])
+
+    def _values(self, at: str, written: dict[str, Any], column: Column) -> dict[str, Any] | None:
+        if "codes" in written:
+            if column.field != "state" or key(str(written["codes"])) != "fips":
+                raise self.book.error(at, 'the only codes known are "fips", for state', "List others under values")
+            return dict(fips_states())
+        if "values" not in written:
+            return None
+        if not isinstance(written["values"], dict) or column.field in ("id", "date"):
+            raise self.book.error(
+                at, "values must be a table, and not for id or date", 'Write values = { "cell" = ... }'
+            )
+        values: dict[str, Any] = {}
+        for cell, value in written["values"].items():
+            meaning = self._value(f"{at}.values.{cell}", value, column)
+            if values.setdefault(key(cell), meaning) != meaning:
+                raise self.book.error(at, f"{quoted(cell)} has two meanings", "Keep one")
+        return values
+
+    def _value(self, at: str, value: Any, column: Column) -> str | float | dict[str, float]:
+        if column.field in LABELLED:
+            return self._cells(at, [value])[0]
+        if column.field not in QUESTIONS or column.part:
+            if not _within(value, 0, math.inf if column.field in ("weight", "contacts") else 100):
+                raise self.book.error(at, f"{value!r} is no number in range", "Give shares and turnouts from 0 to 100")
+            return float(value)
+        shares = {value: 100} if isinstance(value, str) else value
+        if not isinstance(shares, dict) or not all(name_key(o) and _within(s, 0, 100) for o, s in shares.items()):
+            raise self.book.error(at, f"{value!r} is no answer", "Give an option, or shares as { dem = 55, rep = 45 }")
+        if not 80 <= sum(shares.values()) <= 120:
+            raise self.book.error(at, f"the shares add up to {sum(shares.values()):g}", "Give them in percent")
+        return {option_name(option, self.aliases): float(share) for option, share in shares.items()}
+
+    def _cells(self, at: str, value: Any) -> list[str]:
+        cells = value if isinstance(value, list) else [value]
+        if any(isinstance(cell, dict | list) for cell in cells):
+            raise self.book.error(at, "this takes text or numbers", "Put each in quotes")
+        return [str(cell) for cell in cells]
+
+
+def _values(entry: Entry) -> Mapping[str, Any]:
+    return entry.values or {}
+
+
+def _within(value: Any, low: float, high: float) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and low <= value <= high

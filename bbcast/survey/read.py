@@ -1,0 +1,96 @@
+"""Files to a survey: its options, regions and waves."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from bbcast import progress
+from bbcast.elections.options import MOST_OPTIONS, in_order
+from bbcast.elections.presets import aliases, past_aliases
+from bbcast.elections.regions import Regions
+from bbcast.errors import BbcastError, listed
+from bbcast.settings import QUESTIONS, Settings
+from bbcast.survey.codebook import Codebook, load_codebook
+from bbcast.survey.decode import Levels, decode
+from bbcast.survey.feeds import Feeder
+from bbcast.survey.layout import Layout, find_layout, header_score, no_such_source
+from bbcast.survey.levels import add_level, add_past_vote
+from bbcast.survey.names import TURNOUTS
+from bbcast.survey.responses import Responses, join
+from bbcast.survey.waves import Wave, make_waves
+from bbcast.tables.problems import Log
+from bbcast.tables.read import open_table, read_cells
+from bbcast.tables.sources import Inputs, Source, find_sources
+from bbcast.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Survey:
+    options: list[str]
+    regions: Regions
+    waves: list[Wave]
+
+
+class NoQuestion(BbcastError):
+    """Carries the table, from which `check` drafts a codebook."""
+
+    def __init__(self, table: Table) -> None:
+        cause = "no column is a question, such as own_dem, social_rep or winner_other"
+        super().__init__(
+            cause, "Run bbcast check on it for a starter codebook, then pass that with --map", table.where()
+        )
+        self.table = table
+
+
+@dataclass
+class SurveyReader:
+    """Reads the questions, and of our other columns only the `extras`."""
+
+    settings: Settings
+    log: Log
+    extras: Collection[str] = ()
+    levels: Levels = field(default_factory=dict)
+    layouts: list[Layout] = field(default_factory=list)  # of the files read so far
+
+    def read(self, inputs: Inputs) -> Survey:
+        settings = self.settings
+        book = load_codebook(settings.map, aliases(settings.election))
+        parts = [self._read_file(source, book) for source in find_sources(inputs, self.log)]
+        for column, entries in book.entries.items():
+            if column.field in self.fields and not any(column in layout.feeds for layout in self.layouts):
+                raise no_such_source(book, entries[0], listed([layout.file for layout in self.layouts], 3))
+        options = in_order(option for layout in self.layouts for option in layout.options)
+        if len(options) > MOST_OPTIONS:
+            raise BbcastError(f"the files have over {MOST_OPTIONS} options in all", "Merge the smallest into other")
+        for layout in self.layouts:
+            if lacking := [option for option in options if option not in layout.options]:
+                self.log.note(f"{layout.file} has no option {listed(lacking)}, which counts 0 there.")
+
+        progress.now("Checking the waves")
+        responses = join(parts, options)
+        add_past_vote(responses, options, past_aliases(settings.election))
+        for variable, levels in self.levels.items():
+            add_level(responses, variable, levels)
+        return Survey(options, *make_waves(responses, settings, self.log))
+
+    @property
+    def fields(self) -> set[str]:
+        settings = self.settings
+        fields = {*QUESTIONS, *TURNOUTS.values(), "state", "id", *self.extras}
+        if not settings.every:
+            fields.add("wave")
+        if settings.every or settings.start or settings.end:
+            fields.add("date")
+        return fields - {"weight"} if settings.weighting == "none" else fields
+
+    def _read_file(self, source: Source, book: Codebook) -> Responses:
+        table = open_table(source, header_score(book), self.log)
+        layout = find_layout(table, book, aliases(self.settings.election), self.fields)
+        self.layouts.append(layout)
+        if not any(map(layout.parts, QUESTIONS)):
+            raise NoQuestion(table)
+        cells = read_cells(table, [(feed.position, feed.how) for feeds in layout.feeds.values() for feed in feeds])
+        if not len(cells.lines):
+            raise BbcastError("there are no rows under the header", "Export the file again", table.where())
+        feeder = Feeder(table.name, cells, table.value_labels)
+        del table  # and with it the file's bytes
+        return decode(feeder, layout, source.label, self.levels, book.options is not None)

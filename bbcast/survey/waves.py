@@ -1,0 +1,130 @@
+"""All responses to waves: who counts, what is filled in, and when a wave is refused."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bbcast.arrays import Bools, Ints, group_sums, ratio, sort_by
+from bbcast.elections.regions import Regions
+from bbcast.errors import BbcastError, counted
+from bbcast.model.poll import Answers, Poll
+from bbcast.settings import QUESTIONS, Settings
+from bbcast.survey import kinds
+from bbcast.survey.names import CIRCLES, REASONS, TURNOUTS
+from bbcast.survey.people import superseded
+from bbcast.survey.places import assign_regions
+from bbcast.survey.responses import Responses, answered, has_answer
+from bbcast.survey.tally import Tally, per_wave, tally
+from bbcast.survey.windows import NO_WAVE, assign_waves
+from bbcast.tables.problems import MOST_INVALID, Log
+
+
+@dataclass(frozen=True)
+class Wave:
+    label: str
+    arrays: dict[str, NDArray[Any]]  # as in Responses, with `region`, for the people who count
+    tally: Tally
+
+    @property
+    def region(self) -> Ints:
+        return self.arrays["region"]
+
+    @property
+    def questions(self) -> list[str]:
+        return [question for question in QUESTIONS if self.asks(question)]
+
+    def asks(self, name: str) -> bool:
+        return name in self.arrays and bool(has_answer(self.arrays, name).any())
+
+    def poll(self, regions: int) -> Poll:
+        arrays = self.arrays
+        questions = {
+            q: Answers(arrays[q], arrays[answered(q)], arrays.get(TURNOUTS.get(q, ""))) for q in self.questions
+        }
+        past_vote = arrays["past_vote"] if self.asks("past_vote") and "own" in questions else None
+        return Poll(self.region, regions, questions, arrays.get("weight"), past_vote)
+
+
+def make_waves(responses: Responses, settings: Settings, log: Log) -> tuple[Regions, list[Wave]]:
+    arrays = responses.arrays
+    asked = [name for name in (*QUESTIONS, *REASONS, *CIRCLES) if name in arrays]
+    usable = np.logical_or.reduce([has_answer(arrays, name) for name in asked])
+    labels, wave = assign_waves(responses, usable, settings, log)
+    if "id" in arrays:
+        _drop_repeats(responses, labels, wave, settings, log)
+    usable &= wave != NO_WAVE
+    regions, arrays["region"] = assign_regions(responses, usable, settings)
+    counts = usable & (arrays["region"] >= 0)
+    for question, turnout in TURNOUTS.items():
+        if turnout in arrays:
+            _fill_turnout(responses, question, wave, len(labels), counts)
+    tallies = tally(responses, labels, wave, usable, log)
+    if "weight" in arrays:
+        arrays["weight"] = np.fmax(arrays["weight"], 0)
+
+    # Each wave is then a view of the same arrays.
+    starts = np.array([0, len(responses)])
+    if len(labels) != 1 or not counts.all():
+        order, starts = sort_by(np.where(counts, wave, len(labels)), len(labels) + 1)
+        for name in arrays:
+            arrays[name] = arrays[name].take(order[: starts[-2]], axis=-1)
+    waves = []
+    for index, label in enumerate(labels):
+        own_arrays = {name: array[..., starts[index] : starts[index + 1]] for name, array in arrays.items()}
+        waves.append(Wave(label, own_arrays, tallies[index]))
+        _refuse_unusable(waves[-1], tallies[index].files or responses.files[0].layout.file, settings.min_n, log)
+    if not waves:
+        raise BbcastError("no row has a valid answer", "Run bbcast check on it", responses.files[0].layout.file)
+    return regions, waves
+
+
+def _drop_repeats(responses: Responses, labels: list[str], wave: Ints, settings: Settings, log: Log) -> None:
+    ids = responses.arrays["id"]
+    rows = superseded(ids, wave, responses.arrays["date"] if settings.every else None)
+    if not len(rows):
+        return
+    before = len(responses.flaws)
+    values = np.where(ids[rows] >= 0, ids[rows].astype(object), "")
+    responses.flag(kinds.SUPERSEDED if settings.every else kinds.REPEATED_ID, "id", rows, values)
+    flaws = responses.flaws[before:]
+    sizes, repeats = per_wave(wave, len(labels)), per_wave(wave[rows], len(labels))
+    for index in [] if settings.every else np.flatnonzero(repeats > MOST_INVALID * sizes):
+        first = next(flaw for each in flaws if len((flaw := each.only(wave[each.rows] == index)).rows))
+        cause = f"{repeats[index]:,} of the {sizes[index]:,} rows of wave {labels[index]} repeat an id"
+        cure = "Renumber samples that were numbered alike, or tell waves apart with a wave column or --every"
+        log.refuse(BbcastError(cause, cure, first.problem.where))
+    for flaw in flaws:
+        log.add(flaw.problem)
+    wave[rows] = NO_WAVE
+
+
+def _fill_turnout(responses: Responses, question: str, wave: Ints, waves: int, counts: Bools) -> None:
+    """Early voters skip the turnout question. A wave in which everyone does was not asked it."""
+    name = TURNOUTS[question]
+    turnout = responses.arrays[name]
+    is_blank = np.isnan(turnout)
+    if is_blank.any():
+        answers = responses.arrays[answered(question)] & counts
+        given, blank = np.flatnonzero(answers & ~is_blank), np.flatnonzero(is_blank)
+        mean = ratio(group_sums(wave[given], waves, turnout[given]), group_sums(wave[given], waves))[wave[blank]]
+        turnout[blank] = np.nan_to_num(mean, nan=1)
+        responses.flag(kinds.BLANK_TURNOUT, name, blank[answers[blank] & ~np.isnan(mean)])
+
+
+def _refuse_unusable(wave: Wave, files: str, least: int, log: Log) -> None:
+    voters = np.count_nonzero(np.logical_or.reduce([wave.arrays[answered(q)] for q in wave.questions]))
+    if voters < least:
+        cause = f"wave {wave.label} has {counted(voters, 'usable row')}"
+        log.refuse(BbcastError(cause, "Lower --min-n, or leave it out" if voters else "Check the export", files))
+    if wave.asks("winner"):
+        bare = np.count_nonzero(wave.arrays["winner"] == 1)
+        if 2 * bare > np.count_nonzero(wave.arrays[answered("winner")]):
+            cause = (
+                f"most winner answers in wave {wave.label} give one option everything, "
+                'so the poll asked "who will win?", and the method needs expected vote shares'
+            )
+            log.refuse(BbcastError(cause, "Leave the question out, or map its answers to shares in a codebook", files))
+    if "weight" in wave.arrays and voters and not wave.arrays["weight"].any():
+        log.refuse(BbcastError(f"every weight in wave {wave.label} is 0", "Pass --weighting none", files))
