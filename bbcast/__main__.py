@@ -1,0 +1,3 @@
+from bbcast.cli import main
+
+main()

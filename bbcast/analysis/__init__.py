@@ -1,0 +1,1 @@
+"""Waves and an election to named tables, a file per analysis."""

@@ -1,0 +1,68 @@
+"""Answers to questions that only some waves ask, carried to the others by id."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bbcast.analysis.study import Study
+from bbcast.arrays import Ints
+from bbcast.errors import BbcastError, listed
+from bbcast.survey.people import match
+from bbcast.survey.responses import answered
+from bbcast.survey.waves import Wave
+from bbcast.tables.problems import MOST_INVALID
+
+Carried = dict[str, NDArray[Any]]
+
+
+def with_carried(study: Study, fields: Sequence[str]) -> Iterator[tuple[Wave, Carried]]:
+    """Each wave that has or can borrow any of the fields, with their answers: NaN for whoever has none.
+
+    A wave borrows from the last one before it that asked, or else from the first one after it.
+    """
+    asking = {name: [i for i, wave in enumerate(study.waves) if wave.asks(name)] for name in fields}
+    without = []
+    for index, wave in enumerate(study.each_wave("Analysing")):
+        carried: Carried = {}
+        matches: dict[int, tuple[Ints, Ints]] = {}
+        for name in [name for name in fields if asking[name]]:
+            lender = max((each for each in asking[name] if each <= index), default=asking[name][0])
+            answers = _answers(study.waves[lender], name)
+            if lender == index:
+                carried[name] = answers
+                continue
+            rows, lent = matches[lender] = matches.get(lender) or _same_people(wave, study.waves[lender])
+            if len(rows):
+                carried[name] = np.full((*answers.shape[:-1], len(wave.region)), np.nan)
+                carried[name][..., rows] = answers[..., lent]
+        if carried:
+            yield wave, carried
+        else:
+            without.append(wave.label)
+    if without:
+        study.log.note(
+            f"No rows for wave {listed(without)}: it has neither these questions nor the ids of a wave that does."
+        )
+
+
+def _answers(wave: Wave, name: str) -> NDArray[Any]:
+    answers = wave.arrays[name]
+    if answers.dtype.kind == "i":
+        return np.where(answers >= 0, answers, np.nan)
+    given = wave.arrays.get(answered(name))
+    return answers if given is None or given.all() else np.where(given, answers, np.nan)
+
+
+def _same_people(wave: Wave, lender: Wave) -> tuple[Ints, Ints]:
+    rows, lent = match(wave.arrays.get("id"), lender.arrays.get("id"))
+    stayed = wave.region[rows] == lender.region[lent]
+    if (moved := np.count_nonzero(~stayed)) > MOST_INVALID * len(rows):
+        raise BbcastError(
+            f"{moved:,} of the {len(rows):,} ids that waves {wave.label} and {lender.label} share are in another "
+            "region, so they are not the same people",
+            "Give a panel's lasting ids, or run the waves one at a time",
+            wave.tally.files,
+        )
+    return rows[stayed], lent[stayed]

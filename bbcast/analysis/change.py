@@ -1,0 +1,49 @@
+"""Whether a move since the last wave is more than noise."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from bbcast.analysis.forecasts import WaveForecasts, random_numbers
+from bbcast.analysis.study import Study
+from bbcast.arrays import Floats, group_sums, ratio
+from bbcast.model.paired import holm, paired_changes
+from bbcast.settings import YARDSTICKS
+from bbcast.survey.people import match
+
+
+def change_rows(study: Study, before: WaveForecasts, after: WaveForecasts, national: bool) -> list[dict[str, Any]]:
+    margin_of = study.election.margin_of
+    old_rows, new_rows = match(before.wave.arrays.get("id"), after.wave.arrays.get("id"))
+    stayed = before.wave.region[old_rows] == after.wave.region[new_rows]
+    matched = old_rows[stayed], new_rows[stayed]
+    overlap = group_sums(before.wave.region[matched[0]], len(study.regions))
+
+    drawn: dict[str, list[Floats]] = {}
+    if study.settings.draws:
+        rng = random_numbers(study)
+        for batch in paired_changes(before.forecaster, after.forecaster, matched, study.settings.draws, rng):
+            for method, change in batch.items():
+                drawn.setdefault(method, []).append(margin_of(change.nation if national else change.states))
+
+    earlier = {each.method: each for each in before.of(national, kept=False) if each.method not in YARDSTICKS}
+    rows = []
+    for forecast in [each for each in after.of(national) if each.method in earlier]:
+        moved = 100 * margin_of(forecast.point - earlier[forecast.method].point)
+        shown = np.flatnonzero(~np.isnan(moved)) if national else study.in_order(~np.isnan(moved))
+        se = 100 * np.concatenate(drawn[forecast.method]).std(0, ddof=1) if drawn else moved * np.nan
+        z = np.where(moved == 0, 0 * se, ratio(np.abs(moved), se))[shown]
+        rows.append(
+            {
+                "wave": after.wave.label,
+                "previous": before.wave.label,
+                "state": study.names[shown],
+                "method": forecast.method,
+                "change": moved[shown],
+                "se": se[shown],
+                "p": holm(np.array([math.erfc(each / math.sqrt(2)) for each in z])),
+                "overlap": overlap.sum() if national else overlap[shown],
+            }
+        )
+    return rows

@@ -1,0 +1,42 @@
+"""The electoral college, with each state given whole to its leading option."""
+
+from typing import Any
+
+import numpy as np
+
+from bbcast.analysis.forecasts import Forecast, WaveForecasts
+from bbcast.analysis.intervals import interval
+from bbcast.analysis.study import Study
+from bbcast.arrays import Floats
+from bbcast.errors import listed
+
+
+def drawn_votes(study: Study, forecast: Forecast) -> Floats | None:
+    """(option, draw), or None for a method that has no draws or misses a state."""
+    votes = study.election.electoral_votes
+    if votes is None or forecast.draws is None:
+        return None
+    if len(missed := study.names[(votes > 0) & np.isnan(forecast.point[0])]):
+        study.log.note(f"The electoral college has no row for a method that misses a state, as of {listed(missed, 4)}.")
+        return None
+    leads = forecast.draws == forecast.draws.max(0)
+    return np.asarray(leads / np.maximum(leads.sum(0), 1) @ votes)
+
+
+def college_rows(study: Study, made: WaveForecasts) -> list[dict[str, Any]]:
+    rows = []
+    for forecast in made.of(national=False):
+        if (won := drawn_votes(study, forecast)) is not None:
+            low, high = interval(won.T, study.settings.level, whole=True)
+            rows.append(
+                {
+                    "wave": made.wave.label,
+                    "method": forecast.method,
+                    "option": study.election.options,
+                    "votes": won.mean(1),
+                    "low": low,
+                    "high": high,
+                    "p_majority": (won > won.sum(0) / 2).mean(1),
+                }
+            )
+    return rows

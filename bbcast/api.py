@@ -1,0 +1,100 @@
+"""A function per command. Each takes paths or polars frames, and returns its tables as polars frames.
+
+Options are the command line's, as keywords: `election="us-president-2020"`, `min_n=500`. `table` computes only the
+table of that name. Where data is left out, a `DataWarning` says so; the result's `messages` has the notes too.
+"""
+
+import os
+import warnings
+from dataclasses import replace
+from typing import Any
+
+from bbcast.analysis import study
+from bbcast.errors import DataWarning
+from bbcast.result import Result, wanted_tables
+from bbcast.settings import Input, Settings
+from bbcast.tables.sources import Inputs
+
+__all__ = ["Result", "check", "fit", "forecast", "hidden_voters", "national", "representativeness", "weight"]
+
+
+def fit(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
+    """The paper's parameters for each state: the tables `parameters` and `weights`."""
+    from bbcast.analysis.fit import fit_tables
+
+    wanted_tables("fit", table)
+    return _finished(fit_tables(study.open_study(waves, _without_draws(options), study.FOR_FIT)), table)
+
+
+def forecast(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
+    """Each state by every method: the tables `states`, `accuracy`, `shares` and `change`, and `draws` by name."""
+    return _finished(_forecast("forecast", waves, table, options), table)
+
+
+def national(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
+    """The nation by every method: the tables `national`, `accuracy`, `shares`, `change` and `college`."""
+    return _finished(_forecast("national", waves, table, options), table)
+
+
+def hidden_voters(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
+    """Who hides their choice: the tables `prevalence`, `states`, `poll_error`, `split` and `regression`."""
+    from bbcast.analysis.hidden_voters import hidden_voter_tables
+
+    wanted = wanted_tables("hidden-voters", table)
+    opened = study.open_study(waves, _without_draws(options), study.FOR_HIDDEN_VOTERS)
+    return _finished(hidden_voter_tables(opened, wanted), table)
+
+
+def representativeness(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
+    """Respondents and their circles against the population: the tables `demographics` and `split`."""
+    from bbcast.analysis.representativeness import representativeness_tables
+
+    wanted = wanted_tables("representativeness", table)
+    opened = study.open_study(waves, _without_draws(options), study.FOR_REPRESENTATIVENESS)
+    return _finished(representativeness_tables(opened, wanted), table)
+
+
+def check(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
+    """How an export is read: the tables `questions`, `problems`, `states` and `columns`.
+
+    `about["refusals"]` lists why a forecast would be refused, and `about["codebook"]` may hold a starter codebook.
+    """
+    from bbcast.analysis.check import check_tables
+
+    return check_tables(waves, _without_draws(options), wanted_tables("check", table))
+
+
+def weight(
+    file: Input,
+    *,
+    targets: Input,
+    trim: float | None = None,
+    map: str | os.PathLike[str] | None = None,
+    strict: bool = False,
+    table: str | None = None,
+) -> Result:
+    """The file's own columns with `weight` raked to the targets (variable, level, share): the table `wave`."""
+    from bbcast.analysis.weight import weight_table
+
+    wanted_tables("weight", table)
+    return _finished(weight_table(file, targets, trim, map, strict), table)
+
+
+def _forecast(command: str, waves: Inputs, table: str | None, options: dict[str, Any]) -> Result:
+    from bbcast.analysis.forecast import forecast_tables
+
+    wanted = wanted_tables(command, table)
+    opened = study.open_study(waves, Settings(**options), study.FOR_FORECASTS)
+    return forecast_tables(opened, wanted, national=command == "national")
+
+
+def _without_draws(options: dict[str, Any]) -> Settings:
+    return replace(Settings(**options), draws=0)
+
+
+def _finished(result: Result, table: str | None) -> Result:
+    result = result.only(table)
+    for level, text in result.messages:
+        if level == "warning":
+            warnings.warn(text, DataWarning, stacklevel=3)
+    return result

@@ -1,0 +1,74 @@
+"""The command line: a short file per command, and the options and output that they share."""
+
+import gc
+import os
+import signal
+import sys
+import warnings
+from contextlib import suppress
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+import bbcast
+from bbcast.errors import BbcastError, DataWarning
+
+COMMANDS = {
+    "Forecasts": ["national", "forecast", "fit", "hidden-voters"],
+    "More analyses": ["representativeness"],
+    "Data": ["check", "weight"],
+}
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"bbcast {bbcast.__version__}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Election forecasts from polls that ask how you, your contacts and your state will vote.
+
+    Example: bbcast national waves/ --election us-president-2028
+    """
+
+
+def build_app(only: str | None = None) -> typer.Typer:
+    """With the one command named, if it is one: building the others would only slow the start."""
+    # Typer's own tracebacks would print local variables, which here are respondents' answers.
+    app = typer.Typer(name="bbcast", callback=_top, no_args_is_help=True, pretty_exceptions_enable=False)
+    panels = {name: panel for panel, names in COMMANDS.items() for name in names}
+    for name in [only] if only in panels else panels:
+        module = import_module(f"bbcast.cli.{name.replace('-', '_')}")
+        app.command(name, rich_help_panel=panels[name])(module.command)
+    return app
+
+
+def main() -> None:
+    gc.disable()  # a run is short and makes few cycles, so collecting them only costs time
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and we run our own threads
+    warnings.simplefilter("ignore", DataWarning)  # we print these ourselves
+    for stop in ("SIGTERM", "SIGHUP"):  # unwind, so that no half-written file stays behind
+        if hasattr(signal, stop) and signal.getsignal(getattr(signal, stop)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, stop), lambda number, _: sys.exit(128 + number))
+    try:
+        build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="bbcast")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except MemoryError:
+        _fail(BbcastError("there is not enough memory", "Run fewer waves or draws at a time"))
+    except BbcastError as error:
+        _fail(error)
+    finally:
+        gc.freeze()
+
+
+def _fail(error: BbcastError) -> None:
+    with suppress(OSError):
+        print(f"error: {error}", file=sys.stderr)
+    sys.exit(error.exit_code)

@@ -1,0 +1,25 @@
+import sys
+from typing import Any
+
+import typer
+
+from bbcast.cli.options import OUTPUT, Waves, with_options
+from bbcast.cli.run import run
+from bbcast.settings import ELECTION, READING
+
+
+@with_options("check", READING, ELECTION, "weighting", OUTPUT)
+def command(waves: Waves, **options: Any) -> None:
+    """Show how an export is read and what would be left out. Run this first.
+
+    Exits 1 if a forecast would be refused.
+
+    Example: bbcast check sample_data/2020/wave1.csv
+    """
+    about = run("check", waves, options).about
+    if about["codebook"]:
+        print(about["codebook"], file=sys.stderr)
+    for refusal in about["refusals"]:
+        print(f"error: {refusal}", file=sys.stderr)
+    if about["refusals"]:
+        raise typer.Exit(1)

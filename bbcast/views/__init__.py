@@ -1,0 +1,1 @@
+"""How results look: terminal layouts, charts and the report."""

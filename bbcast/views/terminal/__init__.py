@@ -1,0 +1,1 @@
+"""What each command shows on a terminal: a `view` function per command."""

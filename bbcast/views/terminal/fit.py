@@ -1,0 +1,39 @@
+from collections.abc import Iterator
+
+from bbcast.result import Result
+from bbcast.settings import QUESTIONS
+from bbcast.views.terminal.layout import Column, Grid, Lead, Part
+from bbcast.views.terminal.trend import last_wave
+from bbcast.views.words import number
+
+_PARAMETERS = [
+    ("b", "own_slope", 2),
+    ("c", "social_slope", 2),
+    ("q", "independent_fraction", 2),
+    ("N", "circle_size", 1),
+    ("A", "common_evidence", 1),
+    ("B", "independent_evidence", 1),
+]
+_KEY = (
+    "b and c are the slopes on own and social, q the independent fraction, N the circle size, A and B the common and "
+    "independent evidence (empty where b is 0). A pooled state is too small or too uniform for slopes of its own."
+)
+
+
+def view(result: Result) -> Iterator[Part]:
+    weights, last = result["weights"], last_wave(result["parameters"])
+    _, own, social, winner = weights.row(-1)
+    yield Lead(
+        f"On average the bootstrap forecast weighs own intention {own:.0%}, the social circle {social:.0%} "
+        f"and the expected state result {winner:.0%}."
+    )
+    columns = [Column("state", last["state"].to_list(), label=True), Column("n", [number(n, 0) for n in last["n"]])]
+    columns += [Column(letter, [number(value, digits) for value in last[name]]) for letter, name, digits in _PARAMETERS]
+    columns += [Column(question, [f"{each:.0%}" for each in last[f"weight_{question}"]]) for question in QUESTIONS]
+    columns.append(Column("", ["pooled" * (fit == "pooled") for fit in last["fit"]], label=True))
+    yield Grid(f"Parameters and weights, {last['wave'][0]}", columns, _KEY)
+    if weights.height > 2:
+        by_question = [
+            Column(question, [f"{each:.0%}" for each in weights[f"weight_{question}"]]) for question in QUESTIONS
+        ]
+        yield Grid("Mean weights by wave", [Column("wave", weights["wave"].to_list(), label=True), *by_question])

@@ -1,0 +1,124 @@
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import polars as pl
+
+from bbcast.analysis.scoring import state_accuracy
+from bbcast.errors import counted, listed
+from bbcast.result import Result
+from bbcast.settings import METHODS
+from bbcast.views import words
+from bbcast.views.terminal.layout import Column, Grid, Lead, Part
+from bbcast.views.terminal.trend import last_wave, methods_grid, trend
+from bbcast.views.words import About, chance, number, signed, span
+
+
+def view(result: Result) -> Iterator[Part]:
+    about, last = result.about, last_wave(result["states"])
+    method = words.leading_method(last)
+    chosen = last.filter(method=method)
+    basis = words.basis(method, last["wave"][0], int(chosen["n"].sum()))
+    if last["state"].n_unique() == 1:
+        state = last["state"][0]
+        yield Lead(f"{state}: " * (state != "all") + words.headline(chosen.row(0, named=True), about))
+        yield basis
+        yield methods_grid(last, method, about)
+        yield from trend(result["states"].filter(state=state), result["change"].filter(state=state), method, about)
+        return
+    yield Lead(_headline(chosen, about))
+    yield basis
+    yield _margins(last, method, about) if about["margin"] else _shares(chosen, method, about)
+    yield _moves(result["change"].filter(wave=last["wave"][0], method=method), about)
+    if last["share_error"].count():
+        yield _accuracy(last, about)
+
+
+def _headline(chosen: pl.DataFrame, about: About) -> str:
+    if not about["margin"]:
+        shares = chosen.select(f"share_{option}" for option in about["options"]).to_numpy()
+        leaders = (
+            pl.Series(about["options"])
+            .gather(shares.argmax(1))
+            .value_counts()
+            .sort("count", "", descending=[True, False])
+        )
+        return (
+            f"If held today, of {chosen.height} regions "
+            + listed(f"{name} leads in {n}" for name, n in leaders.rows())
+            + "."
+        )
+    first, second = about["margin"]
+    ahead, behind = int((chosen["margin"] > 0).sum()), int((chosen["margin"] < 0).sum())
+    row = chosen.row(int(chosen["margin"].abs().arg_min() or 0), named=True)
+    closest = f"The closest is {row['state']}, at {words.lead(row['margin'], about)}{words.bracket(row, about)}."
+    return f"If held today, {first} leads in {counted(ahead, about['region'])} and {second} in {behind}. {closest}"
+
+
+def _margins(last: pl.DataFrame, method: str, about: About) -> Grid:
+    states = last["state"].unique(maintain_order=True).to_list()
+    rows = {(row["state"], row["method"]): row for row in last.iter_rows(named=True)}
+
+    def cells(of: str, text: Callable[[dict[str, Any]], str]) -> list[str]:
+        return [text(rows[state, of]) if (state, of) in rows else "" for state in states]
+
+    actual = dict(last.select("state", "actual_margin").rows())
+    columns = [Column("state", states, label=True), Column("n", cells(method, lambda row: number(row["n"], 0)))]
+    for each in METHODS:
+        columns.append(Column(each, cells(each, lambda row: signed(row["margin"])), bold=each == method))
+        if each == method:
+            columns.append(Column("lead", cells(each, lambda row: chance(row["p_lead"])), optional=True))
+            ends = cells(each, lambda row: span(row["margin_low"], row["margin_high"]))
+            columns.append(Column(f"{about['level']:g}% interval", ends, optional=True))
+    columns.append(Column("result", [signed(actual[state]) for state in states]))
+    footnote = f"Lead is the {method} forecast's chance that {about['margin'][0]} is ahead if held today."
+    return Grid(f"Margins in points, {words.margin_name(about)}", columns, footnote * bool(last["p_lead"].count()))
+
+
+def _shares(chosen: pl.DataFrame, method: str, about: About) -> Grid:
+    columns = [Column("state", chosen["state"].to_list(), label=True), Column("n", [number(n, 0) for n in chosen["n"]])]
+    columns += [Column(option, [number(share) for share in chosen[f"share_{option}"]]) for option in about["options"]]
+    return Grid(
+        f"Shares in percent, by the {method} forecast", columns, "--margin A,B compares the methods on a margin."
+    )
+
+
+def _moves(change: pl.DataFrame, about: About) -> str:
+    if not change["p"].count():
+        return ""
+    real = change.filter(pl.col("p") < words.REAL_CHANGE)
+    moves = listed(f"{state} ({words.lead(move, about)})" for state, move in real.select("state", "change").rows())
+    since = f"Since {change['previous'][0]}"
+    return (
+        f"{since}, the move is real in {moves}."
+        if moves
+        else f"{since}, every {about['region']}'s move is within the noise."
+    )
+
+
+def _accuracy(last: pl.DataFrame, about: About) -> Grid:
+    """On the states that every method covers, so that the best is a fair best."""
+    scored = last.filter(pl.col("share_error").is_not_null())
+    common = scored.filter(pl.len().over("state") == pl.col("method").n_unique())
+    accuracy = state_accuracy(common if common.height else scored)
+    best = accuracy["margin_mae" if about["margin"] else "share_mae"].arg_min() if common.height else None
+    columns = [
+        Column("method", accuracy["method"].to_list(), label=True),
+        Column("margin\nerror", [number(error) for error in accuracy["margin_mae"]]),
+        Column("share\nerror", [number(error) for error in accuracy["share_mae"]]),
+        Column("bias", [signed(bias) for bias in accuracy["bias"]]),
+        Column("called\nright", [number(called, 0) for called in accuracy["called"]]),
+        Column(
+            f"inside {about['level']:g}%\ninterval", ["" if c is None else f"{c:.0%}" for c in accuracy["coverage"]]
+        ),
+        Column("Brier", [number(brier, 3) for brier in accuracy["brier"]]),
+        Column("", ["best" * (row == best) for row in range(accuracy.height)], label=True),
+    ]
+    where = (
+        f"the {counted(accuracy['states'][0], about['region'])} that all cover" if common.height else "what each covers"
+    )
+    return Grid(
+        f"Against the result, in {where}",
+        columns,
+        "Mean absolute errors, in points.",
+        {best} if best is not None else set(),
+    )

@@ -1,0 +1,74 @@
+from collections.abc import Iterator
+
+import polars as pl
+
+from bbcast.errors import counted, listed
+from bbcast.result import Result
+from bbcast.views.terminal.layout import Column, Grid, Lead, Part
+from bbcast.views.terminal.split import split_grid
+from bbcast.views.terminal.trend import last_wave
+from bbcast.views.words import About, Row, number, signed
+
+_EXTREMES = 5
+
+
+def view(result: Result) -> Iterator[Part]:
+    about, prevalence = result.about, last_wave(result["prevalence"])
+    wave = prevalence["wave"][0]
+    means = prevalence.group_by("option", maintain_order=True).agg(pl.col("percent").mean()).drop_nulls()
+    hidden = listed(f"{percent:.1f}% for {option}" for option, percent in means.rows())
+    yield Lead(f"By their contacts' accounts, the share of adults who vote but would hide their choice is {hidden}.")
+    options = [
+        Column(option, [_estimate(prevalence.filter(reason=reason, option=option)) for reason in _reasons(prevalence)])
+        for option in means["option"]
+    ]
+    footnote = "Percent, with the standard error in brackets. The sentence above averages the reasons."
+    yield Grid(
+        f"Hidden voters by reason, {wave}", [Column("reason", _reasons(prevalence), label=True), *options], footnote
+    )
+
+    for line in result["poll_error"].filter(wave=wave).drop_nulls().iter_rows(named=True):
+        yield _poll_error(line, about)
+    states = result["states"].filter(wave=wave).drop_nulls("gap").sort("gap", descending=True, maintain_order=True)
+    if states.height > 1:
+        yield _states(states, about)
+    if (split := result["split"].filter(wave=wave)).height:
+        yield split_grid(split, "reason", "Social answers against the result, by hidden voters in the circle")
+    for needs in dict.fromkeys(result.missing.values()):
+        tables = listed(name for name in result.missing if result.missing[name] == needs)
+        yield f"For more tables ({tables}), give {needs}."
+
+
+def _reasons(prevalence: pl.DataFrame) -> list[str]:
+    return prevalence["reason"].unique(maintain_order=True).to_list()
+
+
+def _estimate(rows: pl.DataFrame) -> str:
+    return f"{number(rows['percent'][0])} ({number(rows['se'][0], 2)})" if rows["percent"].count() else ""
+
+
+def _poll_error(line: Row, about: About) -> str:
+    first, second = about["margin"]
+    return (
+        f"Over {counted(line['states'], about['region'])}, each extra point of hidden {second} over hidden {first} "
+        f"voters goes with the poll average overstating {first}'s margin by {line['slope']:+.2f} points "
+        f"(r = {line['r']:.2f})."
+    )
+
+
+def _states(states: pl.DataFrame, about: About) -> Grid:
+    first, second = about["margin"]
+    title = f"By {about['region']}"
+    if states.height > 2 * _EXTREMES:
+        states, title = pl.concat([states.head(_EXTREMES), states.tail(_EXTREMES)]), "The largest and smallest gaps"
+    columns = [Column("state", states["state"].to_list(), label=True), Column("n", [number(n, 0) for n in states["n"]])]
+    columns += [
+        Column(f"hidden\n{option}", [number(each) for each in states[f"hidden_{option}"]])
+        for option in about["options"]
+    ]
+    columns += [Column("gap", [signed(gap) for gap in states["gap"]])]
+    columns += [Column("poll\nerror", [signed(error) for error in states["poll_error"]])]
+    footnote = f"The gap is hidden {second} minus hidden {first}."
+    if states["poll_error"].count():
+        footnote += f" The poll error is how far the poll average overstated {first}'s margin."
+    return Grid(title, columns, footnote)

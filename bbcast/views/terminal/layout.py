@@ -1,0 +1,107 @@
+"""Tables that fit the terminal without cutting a number, and in which users' text stays text."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, JustifyMethod
+from rich.table import Table
+from rich.text import Text
+
+from bbcast.errors import printable
+
+_WIDEST_LABEL = 28
+
+
+@dataclass
+class Column:
+    heading: str
+    cells: Sequence[str]
+    label: bool = False  # left-aligned and may wrap; those at the left repeat if the table is split
+    optional: bool = False  # dropped if it would split the table
+    bold: bool = False
+
+    @property
+    def width(self) -> int:
+        headings = self.heading.split("\n")
+        widest = max(cell_len(printable(text)) for text in (*headings, *self.cells))
+        return (
+            max(min(widest, _WIDEST_LABEL), 1)
+            if self.label
+            else max(*map(len, self.cells), min(widest, _WIDEST_LABEL), 1)
+        )
+
+
+@dataclass
+class Grid:
+    title: str
+    columns: list[Column]
+    footnote: str = ""
+    bold_rows: set[int] = field(default_factory=set)
+
+
+@dataclass
+class Lead:
+    """The answer, in a sentence or two."""
+
+    text: str
+
+
+Part = Lead | Grid | str
+
+
+def render(parts: Iterable[Part]) -> bytes:
+    console = Console(markup=False, emoji=False, highlight=False)
+    console.width = min(max(console.width, 40), 120)
+    with console.capture() as captured:
+        for index, part in enumerate(filter(None, parts)):
+            if index:
+                console.print()
+            if isinstance(part, Grid):
+                _print_grid(console, part)
+            else:
+                console.print(Text(printable(part.text), "bold") if isinstance(part, Lead) else Text(printable(part)))
+    lines = (line.rstrip() + "\n" for line in captured.get().splitlines())
+    return "".join(lines).encode(sys.stdout.encoding, "replace")
+
+
+def _print_grid(console: Console, grid: Grid) -> None:
+    console.print(Text(printable(grid.title), "bold"))
+    for index, columns in enumerate(_fitting(grid.columns, console.width)):
+        roomy = _width(columns) + 2 * (len(columns) - 1) <= console.width
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, int(roomy)), header_style="")
+        for column in columns:
+            heading = Text("\n".join(map(printable, column.heading.split("\n"))))
+            justify: JustifyMethod = "left" if column.label else "right"
+            table.add_column(heading, width=column.width, justify=justify, overflow="fold", style="bold" * column.bold)
+        for row, cells in enumerate(zip(*(column.cells for column in columns), strict=True)):
+            table.add_row(*(Text(printable(cell)) for cell in cells), style="bold" * (row in grid.bold_rows))
+        if index:
+            console.print()
+        console.print(table, crop=False)
+    if grid.footnote:
+        console.print(Text(printable(grid.footnote), "dim"))
+
+
+def _width(columns: Sequence[Column]) -> int:
+    return sum(column.width + 1 for column in columns) - 1
+
+
+def _fitting(columns: list[Column], width: int) -> Iterator[list[Column]]:
+    """The non-empty columns, in as many tables as it takes."""
+    columns = [column for column in columns if any(column.cells)] or columns
+    for column in reversed([column for column in columns if column.optional]):
+        if _width(columns) > width:
+            columns = [each for each in columns if each is not column]
+    keys = 0
+    while keys < len(columns) - 1 and columns[keys].label and _width(columns[: keys + 1]) <= width / 2:
+        keys += 1
+    group = columns[:keys]
+    for column in columns[keys:]:
+        if len(group) > keys and _width([*group, column]) > width:
+            yield group
+            group = columns[:keys]
+        group.append(column)
+    yield group

@@ -1,0 +1,36 @@
+from collections.abc import Iterator
+
+import polars as pl
+
+from bbcast.result import Result
+from bbcast.views import words
+from bbcast.views.terminal.layout import Column, Grid, Lead, Part
+from bbcast.views.terminal.trend import last_wave, methods_grid, trend
+from bbcast.views.words import number, signed
+
+
+def view(result: Result) -> Iterator[Part]:
+    about, last = result.about, last_wave(result["national"])
+    method = words.leading_method(last)
+    row = last.filter(method=method).row(0, named=True)
+    yield Lead(words.headline(row, about))
+    college = result["college"].filter(wave=row["wave"], method=method)
+    in_college = words.college_sentence(college, about) + " " if college.height else ""
+    yield in_college + words.basis(method, row["wave"], row["n"])
+    yield methods_grid(last, method, about)
+    yield from trend(result["national"], result["change"], method, about)
+    if (result["accuracy"]["waves"] > 1).any():
+        yield _accuracy(result["accuracy"], bool(about["margin"]))
+
+
+def _accuracy(accuracy: pl.DataFrame, has_margin: bool) -> Grid:
+    best = accuracy["margin_mae" if has_margin else "share_mae"].arg_min()
+    columns = [
+        Column("method", accuracy["method"].to_list(), label=True),
+        Column("waves", [str(waves) for waves in accuracy["waves"]]),
+        Column("share error", [number(error) for error in accuracy["share_mae"]]),
+        Column("margin error", [number(error) for error in accuracy["margin_mae"]]),
+        Column("bias", [signed(bias) for bias in accuracy["bias"]]),
+        Column("", ["best" * (row == best) for row in range(accuracy.height)], label=True),
+    ]
+    return Grid("Against the result, over all waves", columns, "Mean absolute errors, in points.")

@@ -1,0 +1,32 @@
+from collections.abc import Iterator
+
+import polars as pl
+
+from bbcast.result import Result
+from bbcast.views.terminal.layout import Column, Grid, Lead, Part
+from bbcast.views.terminal.split import split_grid
+from bbcast.views.terminal.trend import last_wave
+from bbcast.views.words import number
+
+
+def view(result: Result) -> Iterator[Part]:
+    levels = last_wave(result["demographics"])
+    wave = levels["wave"][0]
+    sample, circle = levels.select((pl.col("sample", "circle") - pl.col("population")).abs().mean()).row(0)
+    gaps = [
+        f"{who} by {gap:.1f} points"
+        for who, gap in (("respondents", sample), ("their circles", circle))
+        if gap is not None
+    ]
+    if gaps:
+        yield Lead(f"On average the population's shares are missed by {' and by '.join(gaps)}.")
+    columns = [Column(name, levels[name].to_list(), label=True) for name in ("variable", "level")]
+    for name, heading in (("sample", "respondents"), ("circle", "circles")):
+        pairs = levels.select(name, f"{name}_se").rows()
+        columns.append(Column(heading, ["" if share is None else f"{share:.1f} ({se:.1f})" for share, se in pairs]))
+    columns.append(Column("population", [number(share) for share in levels["population"]]))
+    yield Grid(f"Age and education, {wave}", columns, "Weighted percent, with the standard error in brackets.")
+    if (split := result["split"].filter(wave=wave)).height:
+        yield split_grid(split, "variable", "Social answers against the result, by how close a circle is to its state")
+    elif "split" in result.missing:
+        yield f"For the table split, give {result.missing['split']}."

@@ -1,0 +1,95 @@
+"""Numbers and forecasts in words, for the terminal and the report alike."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+
+from bbcast.errors import counted, listed
+
+Row = Mapping[str, Any]
+About = Mapping[str, Any]
+
+REAL_CHANGE = 0.05
+
+
+def number(value: float | None, decimals: int = 1) -> str:
+    return "" if value is None else f"{value:z,.{decimals}f}"
+
+
+def signed(value: float | None, decimals: int = 1) -> str:
+    return "" if value is None else f"{value:+z.{decimals}f}"
+
+
+def span(low: float | None, high: float | None) -> str:
+    return "" if low is None else f"{signed(low)} to {signed(high)}"
+
+
+def chance(p: float | None) -> str:
+    """Draws cannot show certainty."""
+    return "" if p is None else ">99%" if p > 0.99 else "<1%" if p < 0.01 else f"{p:.0%}"
+
+
+def p_value(p: float | None) -> str:
+    return "" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def margin_name(about: About) -> str:
+    return " minus ".join(about["margin"])
+
+
+def lead(margin: float, about: About) -> str:
+    """`dem +3.1` or `rep +0.4`."""
+    return f"{about['margin'][margin < 0]} +{abs(margin):.1f}"
+
+
+def leading_method(table: pl.DataFrame) -> str:
+    """The recommended one, or if --method dropped that, the last that rests on the poll."""
+    for rows in (table.filter("recommended"), table.filter(pl.col("n").is_not_null()), table):
+        if rows.height:
+            return str(rows["method"][-1])
+    return ""
+
+
+def headline(row: Row, about: About) -> str:
+    """One region's or the nation's forecast, in a sentence."""
+    if row["margin"] is None:
+        ranked = sorted(about["options"], key=lambda option: -row[f"share_{option}"])
+        return "If held today: " + listed((f"{each} {row[f'share_{each}']:.1f}%" for each in ranked), 4) + "."
+    first, second = about["margin"] if row["margin"] >= 0 else about["margin"][::-1]
+    sentence = f"If held today, {first} leads {second} by {abs(row['margin']):.1f} points"
+    if round(row["margin"], 1) == 0:
+        sentence = f"If held today, {first} and {second} are level"
+    if row["margin_low"] is None:
+        return sentence + "."
+    p = row["p_lead"] if row["margin"] >= 0 else 1 - row["p_lead"]
+    return f"{sentence}{bracket(row, about)}. The chance that {first} is ahead is {chance(p)}."
+
+
+def bracket(row: Row, about: About) -> str:
+    if row["margin_low"] is None:
+        return ""
+    return f" ({about['level']:g}% interval: {lead(row['margin_low'], about)} to {lead(row['margin_high'], about)})"
+
+
+def basis(method: str, wave: str, people: int | None) -> str:
+    return f"This is the {method} forecast for {wave}" + (f", from {counted(people, 'respondent')}." if people else ".")
+
+
+def college_sentence(college: pl.DataFrame, about: About) -> str:
+    """From one wave's and one method's rows."""
+    top = college.sort("votes", descending=True, maintain_order=True).row(0, named=True)
+    return (
+        f"In the electoral college {top['option']} averages {top['votes']:.0f} of {about['electoral_votes']:g} votes "
+        f"({top['low']:.0f} to {top['high']:.0f}), and its chance of a majority is {chance(top['p_majority'])}."
+    )
+
+
+def move_sentence(change: Row, about: About) -> str:
+    towards = about["margin"][change["change"] < 0]
+    sentence = f"The last move, {abs(change['change']):.1f} points towards {towards} since {change['previous']},"
+    if change["p"] is None:
+        return f"{sentence} cannot be tested without draws."
+    verdict = "is real" if change["p"] < REAL_CHANGE else "is within the noise"
+    p = p_value(change["p"])
+    return f"{sentence} {verdict} (p {'< ' + p[1:] if p[0] == '<' else '= ' + p})."
