@@ -1,0 +1,90 @@
+"""The states that a made-up panel lives in: their people, their vote, and how the poll misses it."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+
+from bbcast.arrays import Floats
+from bbcast.elections.presets import PRESETS, bundled
+from bbcast.elections.side_tables import VARIABLES
+
+OPTIONS = ("dem", "rep", "other")
+
+# These are margins, as fractions.
+_NATIONAL_BIAS = (0.025, 0.045)  # towards dem, like the bundled poll averages
+_STATE_TILT = 0.14  # a state's few panellists are no random sample of it
+_NATIONAL_DRIFT, _STATE_DRIFT = 0.03, 0.047  # from the baseline, for an election still to come
+
+
+@dataclass(frozen=True)
+class Country:
+    """Arrays end in the state. Margins are dem − rep over dem + rep."""
+
+    states: list[str]
+    adults: Floats  # fractions of the nation
+    levels: dict[str, list[str]]  # of age and education
+    demographics: dict[str, Floats]  # (level, state)
+    margin: Floats
+    other: Floats
+    past_margin: Floats
+    past_other: Floats
+    poll_error: Floats  # of the published average, 0 where there is none
+    bias: float  # shared by the three questions
+    tilt: Floats
+
+    @property
+    def nation(self) -> float:
+        return float(self.adults @ self.margin)
+
+
+def election_day(election: str) -> date:
+    """The Tuesday after the first Monday of November."""
+    earliest = date(int(election[-4:]), 11, 2)
+    return earliest + timedelta((1 - earliest.weekday()) % 7)
+
+
+def make_country(election: str, rng: np.random.Generator) -> Country:
+    preset, states = PRESETS[election], [row["state"] for row in bundled("states")]
+    (adults,) = _by_state("population", states, ["adults"], year=preset.population)
+    adults /= adults.sum()
+
+    def scatter(spread: float) -> Floats:
+        """Wider in small states, and 0 over the nation."""
+        errors = rng.normal(0, spread, len(states)) * np.minimum((adults * len(states)) ** -0.25, 1)
+        return np.asarray(errors - adults @ errors)
+
+    # A midterm has no baseline, but its voters still recall the last presidential race.
+    past_margin, past_other = _result(preset.baseline or f"us-president-{election_day(election).year - 2}", states)
+    margin, other = _result(preset.results, states)
+    drifted = past_margin + rng.normal(0, _NATIONAL_DRIFT) + scatter(_STATE_DRIFT)
+    dem, rep = _by_state("polls", states, ["dem", "rep"], year=preset.polls)
+    rows = [row for row in bundled("demographics") if row["state"] == "US"]
+    levels = {name: [row["level"] for row in rows if row["variable"] == name] for name in VARIABLES}
+    return Country(
+        states,
+        adults,
+        levels,
+        {
+            name: np.vstack([_by_state("demographics", states, ["share"], level=level) for level in levels[name]])
+            for name in VARIABLES
+        },
+        np.where(np.isnan(margin), drifted, margin),
+        np.where(np.isnan(other), past_other, other),
+        past_margin,
+        past_other,
+        np.nan_to_num((dem - rep) / (dem + rep) - margin),
+        rng.uniform(*_NATIONAL_BIAS),
+        scatter(_STATE_TILT),
+    )
+
+
+def _result(election: str | None, states: list[str]) -> tuple[Floats, Floats]:
+    dem, rep, other = _by_state("results", states, list(OPTIONS), election=election)
+    return (dem - rep) / (dem + rep), other / (dem + rep + other)
+
+
+def _by_state(table: str, states: list[str], columns: list[str], **where: str | None) -> Floats:
+    """(column, state) from the matching rows of a bundled table; NaN where a state has none."""
+    rows = {row["state"]: row for row in bundled(table) if where.items() <= row.items()}
+    return np.array([[float(rows.get(state, {}).get(column, "nan")) for state in states] for column in columns])

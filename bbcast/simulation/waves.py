@@ -1,0 +1,103 @@
+"""The table of `simulate`: who answers each wave, when, and with what."""
+
+import math
+from collections.abc import Sequence
+from datetime import timedelta
+
+import numpy as np
+import polars as pl
+
+from bbcast import progress
+from bbcast.arrays import Floats, Ints, in_threads
+from bbcast.errors import counted
+from bbcast.result import Result
+from bbcast.settings.simulation import MADE_UP, SimulationSettings
+from bbcast.simulation.beliefs import form_beliefs
+from bbcast.simulation.boxes import adding_up, rounded, typed
+from bbcast.simulation.circles import circle_demographics, hidden_voters
+from bbcast.simulation.country import OPTIONS, Country, election_day, make_country
+from bbcast.simulation.panel import PAST_VOTES, Panel, recruit
+from bbcast.tables.problems import Log
+
+_BLOCK = 50_000  # respondents made at a time, which keeps the working memory flat
+_ANSWERING = 0.8  # of the panel, in any one wave
+_MOOD = 0.01  # how far the national margin strays in a wave
+_WAVE_DAYS = 14
+_SURE_TO_VOTE = 0.85
+
+
+def simulate_waves(settings: SimulationSettings) -> Result:
+    progress.now("Making up answers")
+    day = election_day(settings.election)
+    rng = np.random.default_rng([settings.seed, day.year])
+    country = make_country(settings.election, rng)
+    moods = rng.normal(0, _MOOD, settings.waves)
+    labels = [str(wave + 1) for wave in range(settings.waves)]
+    long_wave = math.ceil(settings.waves * 2 / 3) - 1  # the paper's fourth of six
+
+    def block_waves(block: tuple[int, np.random.Generator]) -> list[pl.DataFrame]:
+        start, rng = block
+        n = min(_BLOCK, settings.respondents - start)
+        panel = recruit(country, round(start / _ANSWERING) + 1 + np.arange(round(n / _ANSWERING)), rng)
+        frames = []
+        for wave, mood in enumerate(moods):
+            people = panel.take(_who_answers(panel, n, rng))
+            opening = np.datetime64(day - timedelta(_WAVE_DAYS * (settings.waves - wave)))
+            # Evenly, so that the first and last day both occur and `--every 14d` finds the same waves.
+            dates = opening + rng.permutation(np.linspace(0, _WAVE_DAYS - 1, n).round().astype(int))
+            about = [_labelled("wave", np.full(n, wave), labels), pl.Series("date", dates)]
+            frames.append(pl.DataFrame(about + _answers(country, people, mood, wave == long_wave, rng)))
+        return frames
+
+    starts = range(0, settings.respondents, _BLOCK)
+    blocks = list(in_threads(block_waves, zip(starts, rng.spawn(len(starts)), strict=True)))
+    table = pl.concat([block[wave] for wave in range(settings.waves) for block in blocks], how="diagonal")
+
+    what = f"{counted(settings.waves, 'wave')} of {counted(settings.respondents, 'respondent')}, {settings.election}"
+    log = Log()
+    log.note(f"These answers are made up ({what}). They say nothing about any election or method.")
+    table = table.select(pl.lit(True).alias(MADE_UP), pl.all())
+    return Result({"wave": table}, log.messages(), about={"title": f"Made-up answers: {what}"})
+
+
+def _who_answers(panel: Panel, n: int, rng: np.random.Generator) -> Ints:
+    reluctance = rng.standard_normal(len(panel.id)) - panel.keenness
+    return np.sort(np.argsort(reluctance)[:n])
+
+
+def _answers(country: Country, people: Panel, mood: float, long: bool, rng: np.random.Generator) -> list[pl.Series]:
+    beliefs, n = form_beliefs(country, people, mood, rng), len(people.id)
+    percents = {
+        **_by_option("own", adding_up(beliefs.own)),
+        "own_turnout": np.where(rng.random(n) < _SURE_TO_VOTE, 100, rounded(0.95 * rng.beta(1.2, 0.8, n))),
+        **_by_option("social", typed(beliefs.social, rng)),
+        "social_turnout": rounded(rng.beta(4, 1.1, n)),
+        **_by_option("winner", typed(beliefs.winner, rng)),
+    }
+    extra = (
+        hidden_voters(country, people, beliefs.social, rng) | circle_demographics(country, people, rng) if long else {}
+    )
+    return [
+        pl.Series("id", people.id, pl.Int32),
+        _labelled("state", people.state, country.states),
+        pl.Series("weight", people.weight),
+        *_whole_numbers(percents),
+        _labelled("past_vote", people.past_vote, PAST_VOTES),
+        pl.Series("contacts", people.contacts),
+        _labelled("age", people.age, country.levels["age"]),
+        _labelled("education", people.education, country.levels["education"]),
+        *_whole_numbers(extra),
+    ]
+
+
+def _by_option(question: str, boxes: Floats) -> dict[str, Floats]:
+    return {f"{question}_{option}": box for option, box in zip(OPTIONS, boxes, strict=True)}
+
+
+def _whole_numbers(columns: dict[str, Floats]) -> list[pl.Series]:
+    return [pl.Series(name, values, nan_to_null=True).cast(pl.Int16) for name, values in columns.items()]
+
+
+def _labelled(name: str, indices: Ints, labels: Sequence[str]) -> pl.Series:
+    """An enum takes a byte or two a row, where text takes sixteen."""
+    return pl.Series(name, labels, pl.Enum(labels)).gather(indices)
