@@ -66,4 +66,4 @@ def _write_waves(folder: Path, table: "pl.DataFrame") -> None:
 
     waves = table["wave"].n_unique()
     slices = table.iter_slices(table.height // waves)  # waves are equally long, and a slice copies nothing
-    write_files({folder / f"wave{wave['wave'][0]}.csv": to_csv(wave) for wave in slices})
+    write_files({folder / f"{wave['wave'][0]}.csv": to_csv(wave) for wave in slices})

@@ -20,7 +20,7 @@ def adding_up(shares: Floats, step: Ints | int = 5) -> Floats:
 
 def typed(shares: Floats, rng: np.random.Generator) -> Floats:
     """The boxes dem, rep and other, with NaN for a blank."""
-    n = shares.shape[1]
+    n = len(shares[0])
     step = np.where(rng.random(n) < _ROUNDING, 5, 1)
     blank = rng.random(n) < _BLANK_OTHER
     other = np.where(blank, 0, rounded(shares[2], step))

@@ -21,7 +21,7 @@ from bbcast.tables.problems import Log
 
 _BLOCK = 50_000  # respondents made at a time, which keeps the working memory flat
 _ANSWERING = 0.8  # of the panel, in any one wave
-_MOOD = 0.01  # how far the national margin strays in a wave
+_MOOD = 0.007  # how far the national margin strays in a wave
 _WAVE_DAYS = 14
 _SURE_TO_VOTE = 0.85
 
@@ -32,7 +32,7 @@ def simulate_waves(settings: SimulationSettings) -> Result:
     rng = np.random.default_rng([settings.seed, day.year])
     country = make_country(settings.election, rng)
     moods = rng.normal(0, _MOOD, settings.waves)
-    labels = [str(wave + 1) for wave in range(settings.waves)]
+    labels = [f"wave{wave + 1}" for wave in range(settings.waves)]
     long_wave = math.ceil(settings.waves * 2 / 3) - 1  # the paper's fourth of six
 
     def block_waves(block: tuple[int, np.random.Generator]) -> list[pl.DataFrame]:
