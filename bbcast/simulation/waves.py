@@ -18,12 +18,14 @@ from bbcast.simulation.circles import circle_demographics, hidden_voters
 from bbcast.simulation.country import OPTIONS, Country, election_day, make_country
 from bbcast.simulation.panel import PAST_VOTES, Panel, recruit
 from bbcast.tables.problems import Log
+from bbcast.tables.sources import MOST_BYTES
 
 _BLOCK = 50_000  # respondents made at a time, which keeps the working memory flat
 _ANSWERING = 0.8  # of the panel, in any one wave
 _MOOD = 0.007  # how far the national margin strays in a wave
 _WAVE_DAYS = 14
 _SURE_TO_VOTE = 0.85
+_ROW_BYTES = 137  # as CSV
 
 
 def simulate_waves(settings: SimulationSettings) -> Result:
@@ -52,12 +54,17 @@ def simulate_waves(settings: SimulationSettings) -> Result:
     starts = range(0, settings.respondents, _BLOCK)
     blocks = list(in_threads(block_waves, zip(starts, rng.spawn(len(starts)), strict=True)))
     table = pl.concat([block[wave] for wave in range(settings.waves) for block in blocks], how="diagonal")
+    return _announced(table, settings)
 
+
+def _announced(table: pl.DataFrame, settings: SimulationSettings) -> Result:
     what = f"{counted(settings.waves, 'wave')} of {counted(settings.respondents, 'respondent')}, {settings.election}"
     log = Log()
     log.note(f"These answers are made up ({what}). They say nothing about any election or method.")
-    table = table.select(pl.lit(True).alias(MADE_UP), pl.all())
-    return Result({"wave": table}, log.messages(), about={"title": f"Made-up answers: {what}"})
+    if table.height * _ROW_BYTES > MOST_BYTES:
+        log.note("As one CSV file they are over the 1 GB that bbcast reads. Split it, or drop columns, first.")
+    marked = table.select(pl.lit(True).alias(MADE_UP), pl.all())
+    return Result({"wave": marked}, log.messages(), about={"title": f"Made-up answers: {what}"})
 
 
 def _who_answers(panel: Panel, n: int, rng: np.random.Generator) -> Ints:
