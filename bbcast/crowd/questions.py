@@ -1,0 +1,45 @@
+"""Which questions a crowd file has, and each row's."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bbcast.arrays import Bools, Ints
+from bbcast.tables.columns import Labels
+from bbcast.tables.problems import Kind, Problem
+from bbcast.tables.text import key, natural
+
+ONLY_QUESTION = "all"  # of a file without the column
+NO_QUESTION = -1
+
+
+@dataclass(frozen=True)
+class Questions:
+    names: NDArray[Any]
+    file: str
+    column: str | None  # as the file spells it
+    first_lines: Ints
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def problem(self, kind: Kind, which: Bools) -> Problem:
+        found = np.flatnonzero(which)
+        found = found[np.argsort(self.first_lines[found])]
+        return Problem(
+            kind, self.file, self.column, self.first_lines[found], self.names[found] if self.column else None
+        )
+
+
+def find_questions(labels: Labels, lines: Ints, file: str, column: str | None) -> tuple[Questions, Ints]:
+    """In natural order, and each in its commonest spelling."""
+    counts = labels.counts()
+    rarest_first = [labels.texts[code] for code in np.argsort(-counts, kind="stable")[::-1].tolist() if counts[code]]
+    names = sorted({key(text): text for text in rarest_first if text}.values(), key=natural)
+    index = {key(name): position for position, name in enumerate(names)}
+    question = labels.map(lambda text: index.get(key(text), NO_QUESTION), np.intp)
+    first_lines = np.full(len(names) + 1, lines[-1])  # the spare one takes NO_QUESTION
+    np.minimum.at(first_lines, question, lines)
+    return Questions(np.array(names, object), file, column, first_lines[:-1]), question

@@ -1,0 +1,90 @@
+import math
+from collections.abc import Iterator, Mapping
+
+import polars as pl
+
+from bbcast.errors import counted
+from bbcast.result import Result
+from bbcast.views.terminal.layout import Column, Grid, Lead, Part
+from bbcast.views.words import About, number
+
+_MOST_QUESTIONS = 200
+
+
+def view(result: Result) -> Iterator[Part]:
+    estimates, recommended = result["estimates"], result.about["recommended"]
+    by_question = estimates.pivot("method", index=["question", "judges", "truth"], values="estimate")
+    yield Lead(_headline(by_question, recommended))
+    yield _estimates(by_question, estimates["method"].unique(maintain_order=True).to_list(), recommended)
+    if estimates["error"].count():
+        yield _accuracy(result["accuracy"], estimates)
+    if "posterior" not in result.missing:
+        yield _posterior(result["posterior"], result.about)
+
+
+def _headline(by_question: pl.DataFrame, recommended: str) -> str:
+    if by_question.height > 1:
+        return f"The recommended estimate for each of the {by_question.height:,} questions is its {recommended}."
+    ((best, mean),) = _written(by_question.select(recommended, "mean"))
+    judges = counted(by_question["judges"][0], "judge")
+    return f"The recommended estimate is {best} ({recommended}, from {judges}). The plain mean is {mean}."
+
+
+def _estimates(by_question: pl.DataFrame, methods: list[str], recommended: str) -> Grid:
+    others = [method for method in methods if method != recommended]
+    headings = {name: name.replace("_", "_\n") for name in (recommended, "truth", *others)}
+    grid = _by_question("Estimates", by_question, headings)
+    grid.columns[1].bold = True
+    for column in grid.columns[4:]:  # those after the mean
+        column.optional = True
+    grid.columns.insert(2, Column("judges", [f"{judges:,}" for judges in by_question["judges"][:_MOST_QUESTIONS]]))
+    grid.footnote = grid.footnote or "A pipe or -o gets every method and its error."
+    return grid
+
+
+def _accuracy(accuracy: pl.DataFrame, estimates: pl.DataFrame) -> Grid:
+    error = pl.col("error")
+    scored = estimates.filter(error.count().over("method") > 0)
+    common = scored.filter(error.null_count().over("question") == 0)
+    squares = common.group_by("method", maintain_order=True).agg(error.pow(2).mean())
+    best = squares.filter(error == error.min())["method"].to_list()
+    columns = [
+        Column("method", accuracy["method"].to_list(), label=True),
+        Column("questions", [f"{count:,}" for count in accuracy["questions"]]),
+        Column("rmse", _alike(accuracy["rmse"].to_list())),
+        Column("mae", _alike(accuracy["mae"].to_list())),
+        Column("", ["best" * (method in best) for method in accuracy["method"]], label=True),
+    ]
+    footnote = "Best is the lowest RMSE on the questions that all methods answer."
+    return Grid("Against the truth", columns, footnote)
+
+
+def _posterior(posterior: pl.DataFrame, about: About) -> Grid:
+    title = f"Posterior of the mean, and the next observation ({about['family']}, {about['level']:g}% intervals)"
+    grid = _by_question(title, posterior, {name: name for name in posterior.columns[1:6]})
+    grid.columns += _by_question(
+        "", posterior, {name: f"next\n{name.removeprefix('predictive_')}" for name in posterior.columns[6:]}
+    ).columns[1:]
+    return grid
+
+
+def _by_question(title: str, table: pl.DataFrame, headings: Mapping[str, str]) -> Grid:
+    shown = table.head(_MOST_QUESTIONS)
+    cells = zip(*_written(shown.select(list(headings))), strict=True)
+    columns = [Column("question", shown["question"].to_list(), label=True), *map(Column, headings.values(), cells)]
+    cut = f"The first {shown.height:,} of {table.height:,} questions; a pipe or -o gets them all."
+    return Grid(title, columns, cut if shown.height < table.height else "")
+
+
+def _written(table: pl.DataFrame) -> list[list[str]]:
+    """Row by row, since each question may have a scale of its own."""
+    return [_alike(list(row)) for row in table.rows()]
+
+
+def _alike(values: list[float | None]) -> list[str]:
+    """With the same decimals: enough to show the largest as 0.0705, 0.705, 7.050 or 705.0."""
+    largest = max((abs(value) for value in values if value), default=0.1)
+    if not 1e-6 <= largest < 1e12:
+        return ["" if value is None else f"{value:.4g}" for value in values]
+    decimals = (3 if largest >= 1 else 2) - math.floor(math.log10(largest))
+    return [number(value, max(decimals, 0)) for value in values]
