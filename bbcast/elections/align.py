@@ -50,6 +50,7 @@ def _identity(label: str) -> str:
 class Aligner:
     options: Sequence[str]
     regions: Regions
+    polled: int  # how many of the regions, at their start, the waves brought
     adults: Lookup | None
     log: Log
 
@@ -65,6 +66,9 @@ class Aligner:
         rows = self._rows(table)
         values = self._by_option(table)
         nation = self._national_row(table, rows, values)
+        if np.isnan(nation).any():
+            needs = "80% of the population" if self.adults else "votes, a row for all, or --population"
+            self.log.note(f"{table.name} gives no national figure, which needs {needs}.")
         states = nation[:, None] if self.regions.whole else self._by_region(values, rows)
         lacks = tuple(option for option in self.options if option not in (*table.numbers, OTHER))
         return Shares(ratio(states, states.sum(0)), ratio(nation, nation.sum()), lacks)
@@ -94,7 +98,7 @@ class Aligner:
         rows = locate_rows(table, self.regions, self.log)
         identities = [_identity(label) for label in table.labels["state"]]
         table.require_distinct(list(zip(identities, waves or identities, strict=True)), "state")
-        if (rows == ELSEWHERE).all() and not self.regions.whole:
+        if (rows != NATION).any() and not ((rows >= 0) & (rows < self.polled)).any() and not self.regions.whole:
             cure = f"Name them as the waves do: {listed(self.regions.names, 3)}"
             raise BbcastError("none of its regions is in the poll", cure, table.name)
         return rows

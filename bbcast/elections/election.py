@@ -65,12 +65,13 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
                 cause = f"there is no column {option}, which the margin needs"
                 raise BbcastError(cause, "Add it, or set --margin", table.name)
 
+    polled = len(regions)
     if not regions.us and not regions.whole:
         for table in filter(None, [adults, college, baseline]):
             regions.extend(label for label in table.labels["state"] if label and not is_nation(label))
             if len(regions) > MOST_REGIONS:
                 raise BbcastError(f"there are over {MOST_REGIONS:,} regions", "Merge them into larger ones", table.name)
-    align = Aligner(options, regions, adults, log)
+    align = Aligner(options, regions, polled, adults, log)
     return Election(
         options,
         regions,

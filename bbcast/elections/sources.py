@@ -9,8 +9,10 @@ from bbcast.elections.presets import bundled
 from bbcast.errors import BbcastError, listed
 from bbcast.settings import Input
 from bbcast.tables.lookup import Lookup, locate, open_lookup, read_columns, read_lookup
-from bbcast.tables.problems import Log
+from bbcast.tables.problems import Kind, Log, Problem
 from bbcast.tables.text import name_key
+
+_NO_VOTES = Kind("cell", "filled in", "a blank beside other options' votes counts as 0", level="note")
 
 # Words that mark a column beside the votes as no option.
 _BOOKKEEPING = {
@@ -56,8 +58,7 @@ def votes(given: Input, flag: str, options: Sequence[str], aliases: Mapping[str,
     if not (set(columns) & set(options)) - {OTHER}:
         raise BbcastError("no column names an option of the poll", layout, table.where())
     lookup = read_columns(table, labels, columns, spare=set(columns) - set(options))
-    for option in lookup.numbers:
-        lookup.numbers[option] = np.nan_to_num(lookup.require(option, blanks=True))
+    _fill_blanks(lookup, log)
     polled = sum(values.sum() for option, values in lookup.numbers.items() if option in options)
     for option in [option for option in lookup.numbers if option not in options]:
         if lookup.numbers[option].sum() > polled / 2:
@@ -65,3 +66,16 @@ def votes(given: Input, flag: str, options: Sequence[str], aliases: Mapping[str,
             raise BbcastError(cause, "Name it as the poll does, or delete it", table.where(option))
         log.note(f"The poll has no option {option}, so that column of {table.name} counts as other.")
     return lookup
+
+
+def _fill_blanks(lookup: Lookup, log: Log) -> None:
+    """A small party may not stand everywhere, but a blank for one of the two largest is more likely a slip."""
+    blank = {option: np.isnan(lookup.require(option, blanks=True)) for option in lookup.numbers}
+    has_votes = ~np.logical_and.reduce(list(blank.values()))
+    largest = sorted(blank, key=lambda option: -np.nansum(lookup.numbers[option]))[:2]
+    for option, is_blank in blank.items():
+        rows = np.flatnonzero(is_blank & has_votes)
+        if len(rows) and (option in ("dem", "rep") or option in largest) and option != OTHER:
+            raise lookup.error(rows[0], option, "the cell is blank", "Give the number, or 0 where nobody stood")
+        log.add(Problem(_NO_VOTES, lookup.name, option, lookup.lines[rows]))
+        lookup.numbers[option] = np.nan_to_num(lookup.numbers[option])

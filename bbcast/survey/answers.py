@@ -41,7 +41,7 @@ def add_question(
         shares[parts.index(rests[0])] = np.where(filled, np.maximum(whole - total, 0), 0)
         total = shares.sum(0)
     if may_have_stray:
-        _refuse_stray(feeder, shares, total, whole, parts, columns)
+        _refuse_stray(feeder, reads, total, whole, columns)
 
     invalid = [each for part, read in reads.items() for each in within(read, whole, columns[part]).invalid]
     all_columns = " + ".join(dict.fromkeys(columns.values()))
@@ -85,16 +85,16 @@ def _looks_like_percent(total: Floats, has_rest: bool) -> bool:
 
 
 def _refuse_stray(
-    feeder: Feeder, shares: Floats, total: Floats, whole: int, parts: Sequence[str], columns: Mapping[str, str]
+    feeder: Feeder, reads: Mapping[str, Read], total: Floats, whole: int, columns: Mapping[str, str]
 ) -> None:
     """With no other question to compare, a stray column shows in that the other boxes add up without it."""
-    for part in set(columns) - {"dem", "rep", OTHER} if len(columns) > 2 else ():
-        box = shares[parts.index(part)]
-        used = np.flatnonzero(box)
+    for part in [part for part in reads if part not in ("dem", "rep", OTHER) and len(reads) > 2]:
+        box = np.fmax(reads[part].values, 0)
+        used = np.concatenate([np.flatnonzero(box), *(each.rows for each in reads[part].invalid)])
         adds_up = np.abs(total[used] - box[used] - whole) <= _TOLERANCE * whole
         if np.count_nonzero(adds_up) >= max(2, 0.6 * len(used)):
             cause = "the other boxes add up to 100% without this one"
-            raise stray_option(cause, columns[part], parts, place(feeder.file, int(feeder.cells.lines[used[0]])))
+            raise stray_option(cause, columns[part], reads, place(feeder.file, int(feeder.cells.lines[used.min()])))
 
 
 def _note_blank_boxes(

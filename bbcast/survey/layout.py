@@ -69,8 +69,22 @@ def find_layout(table: Table, book: Codebook, aliases: Mapping[str, str], fields
         if ours in layout.feeds:
             raise table.named_twice(layout.feeds[ours][0].position, position)
         layout.feeds[ours] = [_feed(table, book, ours, Entry(str(ours), name), position)]
+    _check_rests(layout, book)
     layout.options = _options(table, layout, book)
     return layout
+
+
+def _check_rests(layout: Layout, book: Codebook) -> None:
+    for column in [column for column, feeds in layout.feeds.items() if not feeds]:
+        others = [feeds for part, feeds in layout.parts(column.field).items() if part != column.part]
+        if not others and column.field in OCCASIONAL:
+            del layout.feeds[column]
+        elif not others:
+            raise book.error(
+                book.entries[column][0].key, f"{layout.file} has no other box of this question", "Name them"
+            )
+        elif not all(others):
+            raise book.error(book.entries[column][0].key, "only one box can take the rest", "Name the others' columns")
 
 
 def no_such_source(book: Codebook, entry: Entry, files: str) -> BbcastError:

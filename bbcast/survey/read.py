@@ -9,6 +9,7 @@ from bbcast.elections.presets import aliases, past_aliases
 from bbcast.elections.regions import Regions
 from bbcast.errors import BbcastError, listed
 from bbcast.settings import QUESTIONS, Settings
+from bbcast.settings.simulation import MADE_UP
 from bbcast.survey.codebook import Codebook, load_codebook
 from bbcast.survey.decode import Levels, decode
 from bbcast.survey.feeds import Feeder
@@ -86,6 +87,8 @@ class SurveyReader:
         table = open_table(source, header_score(book), self.log)
         layout = find_layout(table, book, aliases(self.settings.election), self.fields)
         self.layouts.append(layout)
+        if MADE_UP in table.header:
+            self.log.note("These answers are made up, so nothing here tells of a real election or of real accuracy.")
         if not any(map(layout.parts, QUESTIONS)):
             raise NoQuestion(table)
         cells = read_cells(table, [(feed.position, feed.how) for feeds in layout.feeds.values() for feed in feeds])

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -143,10 +144,13 @@ class DelimitedTable(Table):
 
 
 def to_utf8(name: str, data: bytes) -> bytes:
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Left to judge, the library takes some UTF-8 (a minus sign will do) for Windows text, and finds some of that too
+    # odd to be text. So ask only which encodings decode it.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None:
         raise BbcastError("the file is not text in an encoding that bbcast reads", "Save it as CSV in UTF-8", name)
-    text = data if match.encoding == "utf_8" else str(match).encode()
+    text = data if "utf_8" in match.could_be_from_charset else str(match).encode()
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 

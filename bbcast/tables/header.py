@@ -39,7 +39,7 @@ def extra_header_rows(below: Sequence[Row], lines: Sequence[int], name: str, log
 
 
 def _heads_numbers(rows: Sequence[Row]) -> bool:
-    """Whether the first row has no number, but words above two or more columns that hold only numbers."""
+    """Whether the first row has no number, but words above two or more columns of numbers."""
     if len(rows) < 2 or any(_is_numeric(cell) for cell in rows[0]):
         return False
     headed = 0
@@ -49,7 +49,7 @@ def _heads_numbers(rows: Sequence[Row]) -> bool:
         under = [row[position] for row in rows[1:] if position < len(row) and not is_blank(row[position])]
         if cell in under:
             return False
-        headed += bool(under) and all(map(_is_numeric, under))
+        headed += sum(map(_is_numeric, under)) > 0.8 * len(under)
     return headed >= 2
 
 

@@ -18,7 +18,9 @@ BLANKS = {
 FORMULA_STARTS = "=+-@\t\r"
 
 _WHOLE = re.compile(r"([+-]?[0-9]{1,300})(?:[.,]0{1,2}|\.0*)?")
-_PLAIN = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "−": "-", "–": "-", "\ufeff": "", "\u200b": ""})
+_PLAIN = str.maketrans(
+    {"‘": "'", "’": "'", "“": '"', "”": '"', "−": "-", "–": "-", "\ufeff": "", "\u200b": "", "\0": ""}
+)
 
 
 def tidy(cell: str) -> str:

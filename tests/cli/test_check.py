@@ -1,0 +1,60 @@
+import tomllib
+
+import bbcast
+
+UNTIDY = (
+    "state,weight,own_dem,own_rep,age,note\n"
+    + "CA,1,60,40,,\n" * 7
+    + "TX,1,55,40,,\nTX,3,60,40,,\nTX,1,,,,\nTX,1,x,40,,\n"
+)
+EXPORT = (
+    "caseid,Region,wt,Q5,Q6_1,Q6_2,Q7_1,Q7_2,shoe\n"
+    + "1,Ohio,1.5,Joe Biden,60,40,55,45,9\n2,Iowa,1,Donald Trump,30,70,50,50,8\n"
+)
+
+
+def test_counts_problems_and_effective_sizes_by_hand(save):
+    result = bbcast.check(save(UNTIDY))
+    assert result["questions"].rows() == [("wave", "own", 9, 1, 1, 1)]
+    assert result["problems"].select("line", "column", "value").rows() == [
+        (9, "own_dem + own_rep", "95"),
+        (12, "own_dem", "x"),
+    ]
+    assert result["states"].rows() == [("wave", "CA", 7, 7), ("wave", "TX", 2, 1.6)]
+    assert result["columns"]["read_as"].to_list() == [
+        "state",
+        "weight",
+        "own_dem",
+        "own_rep",
+        "age (not in this forecast)",
+        None,
+    ]
+    assert result.about["refusals"] == []
+
+
+def test_a_wave_that_would_be_refused_still_gets_its_tables_and_exits_1(cli, save):
+    checked = cli("check", save("own_dem,own_rep\n60,40\n5,5\n"))
+    assert (checked.returncode, checked.stdout.splitlines()[1]) == (1, "wave,own,1,0,1,0")
+    assert "1 of the 2 own answers" in checked.stderr.splitlines()[-1]
+    assert cli("check", save(UNTIDY)).returncode == 0
+
+
+def test_an_unknown_export_gets_likely_columns_and_a_starter_codebook_that_works(save):
+    result = bbcast.check(save(EXPORT))
+    assert result["columns"].drop_nulls("read_as")["column"].to_list() == [
+        "caseid",
+        "Region",
+        "wt",
+        "Q5",
+        "Q6_1",
+        "Q6_2",
+        "Q7_1",
+        "Q7_2",
+    ]
+    starter = result.about["codebook"]
+    assert tomllib.loads(starter) == {"state": "Region"}
+    book = save(starter.replace("# own = ", "own = ").replace("# weight", "weight"), "book.toml")
+    assert bbcast.forecast(save(EXPORT), map=book)["states"].select("state", "margin").rows() == [
+        ("IA", -100),
+        ("OH", 100),
+    ]

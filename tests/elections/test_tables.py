@@ -1,0 +1,130 @@
+"""The presets, and the tables that replace their parts."""
+
+import polars as pl
+import pytest
+
+import bbcast
+from bbcast.elections.presets import PRESETS
+from bbcast.settings import ELECTIONS
+from tests.helpers import STATES, random_wave, row, said
+
+WAVE = pl.DataFrame({"state": ["North", "South"], "own_dem": [60, 30], "own_rep": [40, 70]})
+POPULATION = "state,adults\nNorth,300\nsouth,100\n"
+
+
+@pytest.fixture
+def national(save):
+    def run(wave=WAVE, **tables):
+        files = {name: save(text, f"{name}.csv") for name, text in tables.items()}
+        return bbcast.national(wave, draws=0, **files)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("election", "published_margin", "methods"),
+    [
+        ("us-president-2016", 48.18 - 46.08, {"anchored", "polls", "baseline"}),
+        ("us-president-2020", 51.31 - 46.86, {"anchored", "polls", "baseline"}),
+        ("us-president-2024", 48.33 - 49.80, {"anchored", "polls", "baseline"}),
+        ("us-president-2028", None, {"anchored", "baseline"}),
+        ("us-house-2018", 53.40 - 44.83, set()),
+    ],
+)
+def test_each_preset_brings_its_tables(election, published_margin, methods):
+    assert tuple(PRESETS) == ELECTIONS
+    result = bbcast.national(random_wave(), election=election, draws=10)
+    assert set(result["national"]["method"]) == {"own", "social", "winner", "bootstrap", *methods}
+    assert result["national"]["actual_margin"][0] == pytest.approx(published_margin, abs=0.011)
+    assert result["college"].filter(method="own")["votes"].sum() == pytest.approx(538 if "president" in election else 0)
+
+
+def test_regions_count_by_population(national):
+    assert national(population=POPULATION)["national"]["share_dem"][0] == pytest.approx(52.5)
+
+
+@pytest.mark.parametrize(
+    ("results", "margin"),
+    [
+        ("state,dem,rep\nNorth,700,300\nSouth,1000,2000\n", -15),
+        ("state,dem,rep\nNorth,70,30\nSouth,30,70\n", 20),
+        ("state,Democrat,Republican,other\nNorth,.35,.15,.5\nSouth,.3,.7,\n", 20),
+        ("state,dem,rep\nNorth,70,30\nSouth,30,70\nall,51,49\n", 2),
+        (
+            'Results\nstate,dem,rep,Total votes\nNorth,700,300,"1,000"\nSouth,"1,000","2,000","3,000"\nTotal,1,1,2\n',
+            -15,
+        ),
+        ("state,dem,rep\nSouth,1000,2000\n", None),
+    ],
+)
+def test_the_national_result_is_the_popular_vote_or_the_population_mean(national, results, margin):
+    assert national(population=POPULATION, results=results)["national"]["actual_margin"][0] == pytest.approx(margin)
+
+
+def test_results_in_shares_without_a_population_give_no_national_result_and_say_why(national):
+    result = national(results="state,dem,rep\nNorth,70,30\nSouth,30,70\n")
+    assert result["national"]["actual_margin"][0] is None
+    assert "no national figure" in said(result, "note")
+
+
+def test_a_party_that_was_not_polled_counts_as_other(national):
+    wave = pl.DataFrame({"own_dem": [50], "own_rep": [40], "own_other": [10]})
+    result = national(wave, results="state,year,dem,rep,green,other,winner\nall,2020,500,400,70,30,Smith\n")
+    assert result["national"]["share_error"][0] == pytest.approx(0)
+    assert "green" in said(result, "note")
+
+
+def test_polls_by_wave_keep_their_published_margin(national):
+    result = national({"May": WAVE, "June": WAVE}, polls="wave,state,dem,rep\nmay,US,48,44\n,all,45,46\n")
+    assert [row(result["national"], wave=wave, method="polls")["margin"] for wave in ("May", "June")] == pytest.approx(
+        [4, -1]
+    )
+
+
+def test_any_part_of_a_preset_can_be_replaced():
+    results = pl.DataFrame({"state": STATES, "harris": 600, "trump": 400})
+    table = bbcast.national(random_wave(), election="us-president-2024", results=results, draws=0)["national"]
+    assert row(table, method="baseline")["actual_margin"] == pytest.approx(20)
+
+
+def test_a_poll_without_regions_is_scored_against_the_nation():
+    table = bbcast.national(random_wave().drop("state"), election="us-president-2020", draws=0)["national"]
+    assert row(table, recommended=True)["actual_margin"] == pytest.approx(4.45, abs=0.01)
+
+
+def test_a_region_without_a_population_is_named(national):
+    assert "no population: South" in said(national(population="state,adults\nNorth,300\n"), "warning")
+
+
+def test_too_little_of_the_population_points_to_forecast(national):
+    with pytest.raises(bbcast.BbcastError, match=r"covers 40% .* bbcast forecast"):
+        national(population=POPULATION + "East,600\n")
+
+
+@pytest.mark.parametrize(
+    ("table", "text", "message"),
+    [
+        ("population", "state,people\nNorth,1\n", "line 1: there is no column adults"),
+        ("population", "state,adults\nNorth,many\n", "line 2, column adults: 'many' is not a number"),
+        ("population", "state,adults\nNorth,1\nSouth,-1\n", "line 3, column adults: -1 is out of range"),
+        ("population", "state,adults\nNorth,1\nnorth,2\n", "line 3, column state: 'north' is on line 2 too"),
+        ("population", "state,adults\nN,1\nS,2\n", "none of its regions is in the poll"),
+        ("results", "state,dem,other\nNorth,1,2\n", "no column rep, which the margin needs"),
+        ("results", "state,dem,rep\nNorth,5,2\nSouth,NA,2\n", "line 3, column dem: the cell is blank"),
+        ("results", "state,a,b\nNorth,1,2\n", "no column names an option"),
+        ("results", "state,dem,rep\nNorth,1,2,3\n" + "South,1,2\n" * 9, "line 2: the row has more cells"),
+        ("polls", "state,dem,rep\nNorth,700,300\n", "line 2: the shares add up to over 120"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_line(national, table, text, message):
+    with pytest.raises(bbcast.BbcastError, match=message):
+        national(**{table: text})
+
+
+def test_the_margin_of_two_options_or_of_blocs():
+    wave = pl.DataFrame({"own_s": [30], "own_v": [15], "own_m": [35], "own_other": [20]})
+    assert bbcast.national(wave)["national"]["margin"][0] is None
+    assert bbcast.national(wave, margin="S+V, m")["national"]["margin"][0] == pytest.approx(10)
+    assert bbcast.national(wave.drop("own_v"))["national"]["margin"][0] == pytest.approx(500 / 85)
+    with pytest.raises(bbcast.BbcastError, match="'kd', which is no option"):
+        bbcast.national(wave, margin="s,kd")
