@@ -39,6 +39,7 @@ def pivots(crowd: Judgements) -> dict[str, Floats]:
     }
 
 
+@np.errstate(over="ignore")  # an infinite divisor gives the right limit, a step of 0
 def _knowledge_step(crowd: Judgements, differ: Bools) -> Floats:
     """How many surprises the knowledge-weighted estimate lies beyond the mean, from regressing guess on estimate."""
     judges = np.where(differ & (crowd.judges >= FEWEST_TO_WEIGH), crowd.judges, np.nan)

@@ -31,7 +31,9 @@ class PivotSettings(Options):
     )
     strict: bool = option(False, CROWD, "", "Make anything invalid an error.")
 
-    family: str | None = option(None, POSTERIOR, "NAME", f"The quantity is {', '.join(FAMILIES)}.", FAMILIES)
+    family: str | None = option(
+        None, POSTERIOR, "NAME", f"One observation's distribution: {', '.join(FAMILIES)}.", FAMILIES
+    )
     shared_size: float | None = option(
         None, POSTERIOR, "SIZE", "How many observations all judges share, their prior included.", within=_POSITIVE
     )

@@ -87,6 +87,11 @@ def test_extremizing_raises_the_odds_to_a_power(bounds, power, expected):
     assert estimates([70, 80], [75, 75], bounds=bounds, extremize=power)["extremized"] == pytest.approx(expected)
 
 
+def test_an_enormous_slope_leaves_the_mean_alone():
+    found = estimates([0.0, 1e-150] * 4, [0.0, 1e100] * 4)
+    assert found["knowledge_weighted"] == found["mean"]
+
+
 def test_results_are_clipped_to_the_bounds_with_a_note():
     result = bbcast.pivot(pl.DataFrame({"estimate": [1, 3], "guess": [5, 5]}), bounds="0,inf")
     assert row(result["estimates"], method="minimal")["estimate"] == 0

@@ -44,6 +44,17 @@ def test_intervals_cover_at_their_level(family, level):
     assert covered("both") - covered("none") < 0.03
 
 
+@pytest.mark.parametrize(("noise", "documented"), [(0, 0.81), (0.03, 0.66), (0.1, 0.35)])
+def test_noisy_answers_cost_the_coverage_that_the_docs_give(noise, documented):
+    rng = np.random.default_rng(0)
+    drawn = draw("binomial", rng, questions=5000, judges=30, shared=8, private=10)
+    noisy = [(drawn.crowd[name] + rng.normal(0, noise, 150_000)).clip(0, 1) for name in ("estimate", "guess")]
+    options = {"family": "binomial", "shared_size": 10, "private_size": 10, "table": "posterior"}
+    table = bbcast.pivot(drawn.crowd.with_columns(noisy), **options)["posterior"]
+    covered = table.select(pl.lit(drawn.truth).is_between("low", "high").mean()).item()
+    assert covered == pytest.approx(documented, abs=0.02)
+
+
 @families
 def test_means_and_quantiles_equal_scipy_stats(family):
     drawn, table = posterior(family, 12, level=90)
