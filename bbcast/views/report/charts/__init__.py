@@ -1,0 +1,1 @@
+"""Charts that know nothing of elections: numbers and styles in, a matplotlib figure out."""

@@ -1,0 +1,58 @@
+"""Charts with a labelled row for each thing compared, and its number at the right."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from bbcast.views import words
+from bbcast.views.report.charts.canvas import Series, canvas, look, scale, shortened, width_of
+from bbcast.views.report.palette import INK, MUTED, RESULT, Style, tint
+
+_LONGEST_LABEL = 170
+
+
+def dots(
+    labels: Sequence[str], points: Series, styles: Sequence[Style], signed: bool, result: float | None = None
+) -> Figure:
+    figure, axes = _rows(labels, max(24, min(34, 200 / len(labels))), signed)
+    places = np.arange(len(labels))
+    axes.hlines(places, points.low, points.high, [tint(style.colour, 0.35) for style in styles], linewidth=7)
+    for place, value, style in zip(places, points.values, styles, strict=True):
+        axes.plot(value, place, markersize=7.5, zorder=3, **look(replace(style, marker=style.marker or "_")))
+    if result is not None:
+        axes.axvline(result, linewidth=1.6, **look(RESULT))
+    _numbers(axes, places.tolist(), points, signed)
+    return figure
+
+
+def bars(labels: Sequence[str], groups: Sequence[Series], colours: Sequence[str] = (), signed: bool = False) -> Figure:
+    """A bar in each row for each of the groups. `colours` go by row, in place of the group's."""
+    height = 15 * len(groups) + 9
+    figure, axes = _rows(labels, height, signed)
+    for index, group in enumerate(groups):
+        places = np.arange(len(labels)) + (index - (len(groups) - 1) / 2) * 15 / height
+        axes.barh(places, np.nan_to_num(group.values), 13 / height, color=colours or group.style.colour)
+        axes.hlines(places, group.low, group.high, INK, linewidth=1)
+        _numbers(axes, places.tolist(), group, signed)
+    return figure
+
+
+def _rows(labels: Sequence[str], row_height: float, signed: bool) -> tuple[Figure, Axes]:
+    labels = [shortened(label, _LONGEST_LABEL) for label in labels]
+    figure, axes = canvas(row_height * len(labels) + 32, left=width_of(labels) + 10, right=44)
+    axes.set_yticks(range(len(labels)), labels, color=INK)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    scale(axes.xaxis, signed)
+    axes.axvline(0, color=MUTED, linewidth=1)
+    return figure, axes
+
+
+def _numbers(axes: Axes, places: Sequence[float], group: Series, signed: bool) -> None:
+    for place, value in zip(places, group.values, strict=True):
+        if not np.isnan(value):
+            text = words.signed(value) if signed else words.number(value)
+            where = axes.get_yaxis_transform()
+            axes.annotate(text, (1, place), (42, 0), where, "offset points", ha="right", va="center_baseline")

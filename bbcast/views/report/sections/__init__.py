@@ -1,0 +1,1 @@
+"""A file for each part of the page. A section that the data cannot support comes back empty."""

@@ -1,0 +1,66 @@
+"""The paper's Figures S2 and 2: how well respondents, and their circles, mirror the population."""
+
+import polars as pl
+
+from bbcast.views.report.charts.canvas import series_with_errors
+from bbcast.views.report.charts.rows import bars
+from bbcast.views.report.palette import GREEN, ORANGE, Style
+from bbcast.views.report.parts import Exhibit, Section, table
+from bbcast.views.report.sections.errors import split_exhibit
+from bbcast.views.report.story import Story
+from bbcast.views.terminal.trend import last_wave
+from bbcast.views.words import number
+
+_GROUPS = {
+    "sample": Style("Respondents", ORANGE),
+    "circle": Style("Their circles", GREEN),
+    "population": Style("Population", "#bdbdbd"),
+}
+
+
+def section(story: Story) -> Section:
+    split = split_exhibit(
+        story.tables.get("representativeness-split"),
+        "variable",
+        {"closer": "where it is closer to the population", "farther": "where it is farther"},
+        "Do typical circles see the vote better?",
+        f"People are split at their {story.region}'s median, by how close their circle's ages or schooling are to "
+        f"the {story.region}'s.",
+        "Figure 2",
+    )
+    return Section("Who was reached", _demographics(story) + split)
+
+
+def _demographics(story: Story) -> list[Exhibit]:
+    if (every := story.tables.get("representativeness-demographics")) is None:
+        return []
+    rows = last_wave(every)
+    groups = {name: style for name, style in _GROUPS.items() if rows[name].count()}
+    charts = {
+        f"Percent, by {variable}": bars(
+            [level.replace("_", " ") for level in levels["level"]],
+            [series_with_errors(style, levels, name, f"{name}_se") for name, style in groups.items()],
+        )
+        for (variable,), levels in rows.group_by("variable", maintain_order=True)
+    }
+    gaps = rows.select((pl.col("sample", "circle") - pl.col("population")).abs().mean()).row(0, named=True)
+    misses = [f"{gap:.1f} points for {_GROUPS[name].label.lower()}" for name, gap in gaps.items() if gap is not None]
+    return [
+        Exhibit(
+            "Respondents, their circles and the population",
+            f"The average gap to the population is {' and '.join(misses)}."
+            if misses
+            else "The population's shares were not given.",
+            charts,
+            f"Shares in {rows['wave'][0]}, with any survey weights applied. Lines reach one standard error each way.",
+            table(
+                rows,
+                *(("Variable", "variable", str), ("Level", "level", str)),
+                *(("Respondents", "sample", number), ("Standard error", "sample_se", number)),
+                *(("Their circles", "circle", number), ("Standard error", "circle_se", number)),
+                ("Population", "population", number),
+            ),
+            list(groups.values()),
+            "Figure S2",
+        )
+    ]

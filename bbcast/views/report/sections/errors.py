@@ -1,0 +1,55 @@
+"""Errors in shares and in the margin, side by side: the form of the paper's Figures 1 to 3."""
+
+from collections.abc import Mapping
+
+import polars as pl
+from matplotlib.figure import Figure
+
+from bbcast.views.report.charts.lines import over_waves
+from bbcast.views.report.palette import GREEN, INK, ORANGE, WINE, Style
+from bbcast.views.report.parts import ColumnOf, Exhibit, table
+from bbcast.views.report.sections.columns import PEOPLE, WAVE
+from bbcast.views.terminal.trend import last_wave
+from bbcast.views.words import number
+
+ERRORS: list[ColumnOf] = [("Error in shares", "share_error", number), ("Error in the margin", "margin_error", number)]
+
+
+def error_charts(rows: pl.DataFrame, styles: dict[str, Style], by: str, from_zero: bool = True) -> dict[str, Figure]:
+    return {
+        f"{heading}, in points": over_waves(rows, styles, by, [name], from_zero=from_zero)
+        for heading, name, _ in ERRORS
+        if rows[name].count()
+    }
+
+
+def split_exhibit(
+    split: pl.DataFrame | None, by: str, groups: Mapping[str, str], title: str, caption: str, source: str
+) -> list[Exhibit]:
+    """A median split for each value of `by`. `groups` describes the people in each of the two halves."""
+    if split is None:
+        return []
+    halves = split.filter(pl.col("group") != "all").drop_nulls("share_error")
+    means = dict(last_wave(halves).group_by("group").agg(pl.col("share_error").mean()).rows()) if halves.height else {}
+    if len(means) < 2:
+        return []
+    styles = {
+        f"{name} {group}": Style(f"{name.title()}: {group}", colour, marker, dashed=marker == "s")
+        for name, colour in zip(halves[by].unique(maintain_order=True), (WINE, GREEN, ORANGE), strict=False)
+        for group, marker in zip(groups, "os", strict=True)
+    } | {"all": Style("Everyone", INK, "")}
+    line = pl.when(group="all").then("group").otherwise(pl.concat_str(by, "group", separator=" "))
+    lines = split.group_by("wave", line.alias("line"), maintain_order=True).agg(pl.mean("share_error", "margin_error"))
+    misses = " and ".join(f"by {means[group]:.1f} points {people}" for group, people in groups.items())
+    return [
+        Exhibit(
+            title,
+            f"In {halves['wave'][-1]}, one person's social circle misses the result's shares {misses}.",
+            error_charts(lines, styles, "line", from_zero=False),
+            f"{caption} Errors are those of each person's social-circle answer against the result where they live; "
+            "lower is better. Mind the axis, which need not start at zero.",
+            table(split, WAVE, (by.title(), by, str), ("Group", "group", str), PEOPLE, *ERRORS),
+            list(styles.values()),
+            source,
+        )
+    ]

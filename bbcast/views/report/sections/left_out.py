@@ -1,0 +1,24 @@
+"""What was left out or altered: kinds and counts, never a respondent's cells."""
+
+from bbcast.errors import counted
+from bbcast.views.report.parts import Section, table
+from bbcast.views.report.sections.columns import PEOPLE, WAVE
+from bbcast.views.report.story import Story
+
+
+def section(story: Story) -> Section:
+    waves, problems = story.tables["report-waves"], story.tables["report-problems"]
+    items = [
+        (
+            f"{counted(row['n'], row['unit'])} {row['effect']}: {row['problem']}.",
+            f"In {row['files']}" + (f"; under {row['columns']}." if row["columns"] else "."),
+        )
+        for row in problems.iter_rows(named=True)
+    ]
+    summary = f"The report rests on {counted(int(waves['n'].sum()), 'interview')} in {counted(waves.height, 'wave')}."
+    return Section(
+        "What was left out",
+        summary=summary + " No answer was found invalid." * problems.is_empty(),
+        items=items + [(remark, "") for remark in story.about["remarks"]],
+        table=table(waves, WAVE, PEOPLE, ("Questions asked", "questions", str)),
+    )
