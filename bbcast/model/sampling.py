@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from bbcast.arrays import Floats
+from bbcast.arrays import Bools, Floats
 from bbcast.model.sums import Block, Slice
 
 SMALL_STATE = 200
+_FEWEST_LIGHT = 40  # puts 0 over six standard deviations away
 _BATCH_CELLS = 1 << 23
 
 
@@ -33,12 +34,25 @@ def spreads(block: Block, piece: Slice) -> Iterator[Spread]:
     """One for each state of the slice."""
     for start, end in zip(piece.starts, [*piece.starts[1:], len(piece.rows)], strict=True):
         terms, sizes = block.terms[:, start:end], block.sizes[:, start:end]
-        is_heavy = (sizes * SMALL_STATE >= np.maximum(sizes.sum(1, keepdims=True), 1e-300)).any(0)
+        is_heavy = _heavy(sizes)
         if end - start - np.count_nonzero(is_heavy) <= len(terms):
             yield Spread([terms.copy()])
         else:
             light = terms[:, ~is_heavy] if is_heavy.any() else terms
             yield Spread([terms[:, is_heavy]], light @ light.T)
+
+
+def _heavy(sizes: Floats) -> Bools:
+    is_heavy = more = _holding(sizes, SMALL_STATE)
+    while more.any():  # a normal in place of only a few light people could take their sum below 0
+        more = _holding(sizes * ~is_heavy, _FEWEST_LIGHT)
+        is_heavy = is_heavy | more
+    return is_heavy
+
+
+def _holding(sizes: Floats, parts: int) -> Bools:
+    """Who holds one of so many parts of any sum, or more."""
+    return np.asarray((sizes * parts >= np.maximum(sizes.sum(1, keepdims=True), 1e-300)).any(0))
 
 
 def draw_sums(sums: Floats, states: list[Spread], draws: int, rng: np.random.Generator) -> Iterator[Floats]:
