@@ -1,6 +1,5 @@
 """Whether a move since the last wave is more than noise."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from bbcast.analysis.forecasts import WaveForecasts, random_numbers
 from bbcast.analysis.study import Study
 from bbcast.arrays import Floats, group_sums, ratio
-from bbcast.model.paired import holm, paired_changes
+from bbcast.model.paired import holm, paired_changes, two_sided_p
 from bbcast.settings import YARDSTICKS
 from bbcast.survey.people import match
 
@@ -33,7 +32,8 @@ def change_rows(study: Study, before: WaveForecasts, after: WaveForecasts, natio
         moved = 100 * margin_of(forecast.point - earlier[forecast.method].point)
         shown = np.flatnonzero(~np.isnan(moved)) if national else study.in_order(~np.isnan(moved))
         se = 100 * np.concatenate(drawn[forecast.method]).std(0, ddof=1) if drawn else moved * np.nan
-        z = np.where(moved == 0, 0 * se, ratio(np.abs(moved), se))[shown]
+        t = np.where(moved == 0, 0 * se, ratio(moved, se))
+        people = np.add(*(each.forecaster.effective(forecast.method, national) for each in (before, after)))
         rows.append(
             {
                 "wave": after.wave.label,
@@ -42,7 +42,7 @@ def change_rows(study: Study, before: WaveForecasts, after: WaveForecasts, natio
                 "method": forecast.method,
                 "change": moved[shown],
                 "se": se[shown],
-                "p": holm(np.array([math.erfc(each / math.sqrt(2)) for each in z])),
+                "p": holm(two_sided_p(t, people)[shown]),
                 "overlap": overlap.sum() if national else overlap[shown],
             }
         )

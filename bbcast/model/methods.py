@@ -93,6 +93,13 @@ class Forecaster:
             self.summary.answered[weighting, self.asked.index(method)] if method in self.asked else self.n
         )
 
+    def effective(self, method: str, national: bool) -> Floats:
+        """Kish's effective number of people behind each state's forecast, or the nation's. A mix takes its least."""
+        national = national or method == "anchored"  # mostly the national swing
+        sizes = self.summary.effective[WEIGHTED if national else self._state_weighting]
+        by_state = sizes[self.asked.index(method)] if method in self.asked else sizes.min(0)
+        return np.asarray(by_state.sum(keepdims=True) if national else by_state)
+
     def draws(self, count: int, rng: np.random.Generator) -> Iterator[dict[str, Estimate]]:
         """Batches of draws with all three parts of the uncertainty."""
         totals, plan = self.summary.totals, self.plan
