@@ -6,7 +6,19 @@ from typing import TYPE_CHECKING, Any
 from bbcast.errors import BbcastError, DataWarning, UsageError
 
 if TYPE_CHECKING:
-    from bbcast.api import Result, check, fit, forecast, hidden_voters, national, representativeness, weight
+    from bbcast.api import (
+        Result,
+        check,
+        fit,
+        forecast,
+        hidden_voters,
+        national,
+        pivot,
+        report,
+        representativeness,
+        simulate,
+        weight,
+    )
 
 __version__ = "0.1.0"
 __all__ = [
@@ -19,7 +31,10 @@ __all__ = [
     "forecast",
     "hidden_voters",
     "national",
+    "pivot",
+    "report",
     "representativeness",
+    "simulate",
     "weight",
 ]
 

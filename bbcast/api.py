@@ -7,15 +7,31 @@ table of that name. Where data is left out, a `DataWarning` says so; the result'
 import os
 import warnings
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from bbcast.analysis import study
 from bbcast.errors import DataWarning
 from bbcast.result import Result, wanted_tables
 from bbcast.settings import Input, Settings
+from bbcast.settings.pivot import PivotSettings
+from bbcast.settings.simulation import SimulationSettings
 from bbcast.tables.sources import Inputs
+from bbcast.tables.write import write_files
 
-__all__ = ["Result", "check", "fit", "forecast", "hidden_voters", "national", "representativeness", "weight"]
+__all__ = [
+    "Result",
+    "check",
+    "fit",
+    "forecast",
+    "hidden_voters",
+    "national",
+    "pivot",
+    "report",
+    "representativeness",
+    "simulate",
+    "weight",
+]
 
 
 def fit(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
@@ -78,6 +94,40 @@ def weight(
 
     wanted_tables("weight", table)
     return _finished(weight_table(file, targets, trim, map, strict), table)
+
+
+def report(waves: Inputs, *, output: str | os.PathLike[str] | None = None, **options: Any) -> Result:
+    """One HTML page that opens offline, written to `output` and kept in `about["html"]`, and the tables behind it."""
+    from bbcast.analysis.report import report_tables
+    from bbcast.views.report import report_page
+
+    result = report_tables(waves, Settings(**options))
+    result.about["html"] = report_page(result)
+    if output is not None:
+        write_files({Path(output): result.about["html"].encode()})
+    return _finished(result, None)
+
+
+def simulate(*, table: str | None = None, **options: Any) -> Result:
+    """Made-up waves of a panel: the table `wave`."""
+    from bbcast.simulation import simulate_waves
+
+    wanted_tables("simulate", table)
+    return _finished(simulate_waves(SimulationSettings(**options)), table)
+
+
+def pivot(file: Input, *, table: str | None = None, **options: Any) -> Result:
+    """A crowd's estimates combined: the tables `estimates`, `accuracy`, `reduction`, `posterior` and `deviation`."""
+    from bbcast.crowd import pivot_tables
+
+    settings, wanted = PivotSettings(**options), wanted_tables("pivot", table)
+    result = pivot_tables(file, settings, wanted)
+    if settings.plot is not None:
+        from bbcast.views.crowd_plot import crowd_plot
+
+        result.only(table)  # an error must come before any file is written
+        write_files({Path(settings.plot): crowd_plot(result, Path(settings.plot).suffix)})
+    return _finished(result, table)
 
 
 def _forecast(command: str, waves: Inputs, table: str | None, options: dict[str, Any]) -> Result:

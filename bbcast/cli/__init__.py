@@ -16,8 +16,8 @@ from bbcast.errors import BbcastError, DataWarning
 
 COMMANDS = {
     "Forecasts": ["national", "forecast", "fit", "hidden-voters"],
-    "More analyses": ["representativeness"],
-    "Data": ["check", "weight"],
+    "More analyses": ["report", "representativeness", "pivot"],
+    "Data": ["check", "weight", "simulate"],
 }
 
 

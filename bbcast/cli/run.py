@@ -55,6 +55,8 @@ def deliver(result: "Result", destination: Destination) -> None:
             write_files({Path(output.output): data()})
         print_messages(result, output.quiet)
         if destination.shows_tables:
+            if result.messages and not output.quiet and sys.stderr.isatty():
+                print(file=sys.stderr)
             name = "wave" if "wave" in result else "plain" if output.table else destination.command.replace("-", "_")
             write_stdout(_rendered(name, result))
         elif not output.output:

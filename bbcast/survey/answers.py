@@ -44,7 +44,8 @@ def add_question(
         _refuse_stray(feeder, reads, total, whole, columns)
 
     invalid = [each for part, read in reads.items() for each in within(read, whole, columns[part]).invalid]
-    all_columns = " + ".join(dict.fromkeys(columns.values()))
+    names = list(dict.fromkeys(columns.values()))
+    all_columns = " + ".join(names if len(names) <= 3 else [names[0], "...", names[-1]])
     off = np.flatnonzero(filled & (np.abs(total - whole) > _TOLERANCE * whole))
     too_far = off[np.abs(total[off] - whole) > (0.2 + _TOLERANCE) * whole]
     invalid.append(Invalid(kinds.BAD_TOTAL, all_columns, too_far, total[too_far]))

@@ -52,6 +52,10 @@ def make_waves(responses: Responses, settings: Settings, log: Log) -> tuple[Regi
     asked = [name for name in (*QUESTIONS, *REASONS, *CIRCLES) if name in arrays]
     usable = np.logical_or.reduce([has_answer(arrays, name) for name in asked])
     labels, wave = assign_waves(responses, usable, settings, log)
+    if not labels:
+        invalid = [flaw.problem for flaw in responses.flaws if flaw.field in asked]
+        no_answer = BbcastError("no row has an answer", "Check the export", responses.files[0].layout.file)
+        raise invalid[0].error(", and no row has a valid answer") if invalid else no_answer
     if "id" in arrays:
         _drop_repeats(responses, labels, wave, settings, log)
     usable &= wave != NO_WAVE
@@ -75,8 +79,6 @@ def make_waves(responses: Responses, settings: Settings, log: Log) -> tuple[Regi
         own_arrays = {name: array[..., starts[index] : starts[index + 1]] for name, array in arrays.items()}
         waves.append(Wave(label, own_arrays, tallies[index]))
         _refuse_unusable(waves[-1], tallies[index].files or responses.files[0].layout.file, settings.min_n, log)
-    if not waves:
-        raise BbcastError("no row has a valid answer", "Run bbcast check on it", responses.files[0].layout.file)
     return regions, waves
 
 

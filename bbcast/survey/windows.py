@@ -26,6 +26,8 @@ def assign_waves(responses: Responses, usable: Bools, settings: Settings, log: L
     days = _days(responses, usable, log)
     first, last = (np.nan if day is None else (day - EPOCH).days for day in (settings.first_day, settings.last_day))
     inside = ~(np.isnan(days) | (days < first) | (days > last))
+    if not usable.any():
+        return [], np.full(len(responses), NO_WAVE)
     if not (inside & usable).any():
         raise BbcastError("no answer is dated between --start and --end", "Widen them, or check the date column")
     if outside := np.count_nonzero(usable & ~inside & ~np.isnan(days)):

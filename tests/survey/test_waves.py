@@ -46,6 +46,12 @@ def test_a_wave_without_answers_is_an_error_rather_than_skipped(save, broken):
         waves(save("wave,own_dem,own_rep\n" + "1,60,40\n" * 20 + broken))
 
 
+@pytest.mark.parametrize(("boxes", "message"), [(",", "no row has an answer"), ("x,", "line 2, column own_dem")])
+def test_a_file_without_any_answer_is_an_error(save, boxes, message):
+    with pytest.raises(bbcast.BbcastError, match=message):
+        waves(save(f"wave,own_turnout,own_dem,own_rep\n1,,{boxes}\n"))
+
+
 def test_min_n(save):
     with pytest.raises(bbcast.BbcastError, match="has 1 usable row"):
         waves(save(ONE), min_n=2)

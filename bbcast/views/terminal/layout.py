@@ -70,8 +70,9 @@ def render(parts: Iterable[Part]) -> bytes:
 def _print_grid(console: Console, grid: Grid) -> None:
     console.print(Text(printable(grid.title), "bold"))
     for index, columns in enumerate(_fitting(grid.columns, console.width)):
-        roomy = _width(columns) + 2 * (len(columns) - 1) <= console.width
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, int(roomy)), header_style="")
+        spare = (console.width - _width(columns)) // max(len(columns) - 1, 1)
+        padding = (0, int(spare >= 2), 0, int(spare >= 1))
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=padding, header_style="")
         for column in columns:
             heading = Text("\n".join(map(printable, column.heading.split("\n"))))
             justify: JustifyMethod = "left" if column.label else "right"

@@ -13,17 +13,13 @@ def view(result: Result) -> Iterator[Part]:
     levels = last_wave(result["demographics"])
     wave = levels["wave"][0]
     sample, circle = levels.select((pl.col("sample", "circle") - pl.col("population")).abs().mean()).row(0)
-    gaps = [
-        f"{who} by {gap:.1f} points"
-        for who, gap in (("respondents", sample), ("their circles", circle))
-        if gap is not None
-    ]
-    if gaps:
-        yield Lead(f"On average the population's shares are missed by {' and by '.join(gaps)}.")
+    pairs = (("respondents", sample), ("their circles", circle))
+    if gaps := [f"{gap:.1f} points among {who}" for who, gap in pairs if gap is not None]:
+        yield Lead(f"On average the shares differ from the population's by {' and by '.join(gaps)}.")
     columns = [Column(name, levels[name].to_list(), label=True) for name in ("variable", "level")]
     for name, heading in (("sample", "respondents"), ("circle", "circles")):
-        pairs = levels.select(name, f"{name}_se").rows()
-        columns.append(Column(heading, ["" if share is None else f"{share:.1f} ({se:.1f})" for share, se in pairs]))
+        shares = levels.select(name, f"{name}_se").rows()
+        columns.append(Column(heading, ["" if share is None else f"{share:.1f} ({se:.1f})" for share, se in shares]))
     columns.append(Column("population", [number(share) for share in levels["population"]]))
     yield Grid(f"Age and education, {wave}", columns, "Weighted percent, with the standard error in brackets.")
     if (split := result["split"].filter(wave=wave)).height:
