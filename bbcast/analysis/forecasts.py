@@ -62,6 +62,7 @@ def forecaster_for(study: Study, wave: Wave, draws: bool = False, frozen: Slopes
     plan = Plan(
         population=study.population(wave),
         weighted_states=on_states or "weight" not in wave.arrays,
+        sampled_population=election.population is None,
         pooled_slopes=settings.slopes == "pooled",
         frozen=frozen,
         baseline=baseline,

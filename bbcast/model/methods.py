@@ -26,6 +26,7 @@ class Plan:
 
     population: Floats
     weighted_states: bool
+    sampled_population: bool = False  # it is the sum of survey weights, so a draw redoes it
     pooled_slopes: bool = False
     frozen: Slopes | None = None
     baseline: Floats | None = None  # (option, 1, state)
@@ -146,12 +147,13 @@ class Forecaster:
     ) -> dict[str, Estimate]:
         """`errors` are the shared error, and standard normals for the states'."""
         plan = self.plan
+        population = sums.weight if plan.sampled_population else plan.population
         estimates = {}
         both = None if errors is None else errors[0] + plan.state_error * errors[1]
         for method, (for_states, for_nation) in shares.items():
             national = _disturbed(for_nation, both)
             states = national if for_states is for_nation else _disturbed(for_states, both)
-            estimates[method] = Estimate(states, national, population_mean(national, plan.population))
+            estimates[method] = Estimate(states, national, population_mean(national, population))
         if plan.baseline is not None and self._trust is not None:
             shared, own_errors = errors or (None, None)
             since_recalled = None
@@ -159,16 +161,14 @@ class Forecaster:
                 recalled = sums.recalled * ratio(1, sums.recalled.sum(0) * self._recalls)
                 since_recalled = _disturbed(shares["own"][1], shared) - recalled
             for_states, for_nation = shares[self.main]
-            swing = anchor.national_swing(
-                _disturbed(for_nation, shared), plan.baseline, plan.population, since_recalled
-            )
+            swing = anchor.national_swing(_disturbed(for_nation, shared), plan.baseline, population, since_recalled)
             local = self._local_swing
             if redo_local_swing:
-                local = anchor.local_swing(for_states, plan.baseline, plan.population, self._trust)
+                local = anchor.local_swing(for_states, plan.baseline, population, self._trust)
             states = normalised(plan.baseline + swing + local)
             if own_errors is not None:
                 states = with_error(states, plan.swing_spread * np.sqrt(1 - self._trust) * own_errors)
-            estimates["anchored"] = Estimate(states, states, population_mean(states, plan.population))
+            estimates["anchored"] = Estimate(states, states, population_mean(states, population))
         return estimates
 
 

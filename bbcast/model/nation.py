@@ -8,11 +8,11 @@ ENOUGH_COVERED = 0.8
 
 
 def population_mean(values: Floats, population: Floats) -> Floats:
-    """Over the states (the last axis, which is kept) that have a value."""
+    """Over the states (the last axis, which is kept) that have a value. The population may differ by draw."""
     known = ~np.isnan(values)
     if known.all():
-        return ratio(values @ population, population.sum())[..., None]
-    return ratio(np.where(known, values, 0) @ population, known @ population)[..., None]
+        return ratio(np.vecdot(values, population), population.sum(-1))[..., None]
+    return ratio(np.vecdot(np.where(known, values, 0), population), np.vecdot(known, population))[..., None]
 
 
 def covered(shares: Floats, population: Floats) -> float:

@@ -20,6 +20,7 @@ class Sums(NamedTuple):
     answers: Floats  # (question, option): the shares of those who answered every question
     products: Floats  # (pair of questions): their shares multiplied, summed over options
     complete: Floats  # how many they are
+    weight: Floats  # everyone's survey weights
     recalled: Floats  # (option): the weights of those who recall that vote; empty without past votes
 
 
@@ -27,7 +28,7 @@ class Block(NamedTuple):
     """Some respondents' terms, and each one's weight in every ratio that the terms make."""
 
     terms: Floats  # (term, respondent)
-    sizes: Floats  # (ratio, respondent): plain and weighted per question, complete, recalled
+    sizes: Floats  # (ratio, respondent): plain and weighted per question, weight, complete, recalled
 
 
 class Terms:
@@ -39,23 +40,23 @@ class Terms:
         self.pairs = list(combinations_with_replacement(range(self.shape[0]), 2))
         block = self.shape[0] * self.shape[1]
         has_weight, has_past = poll.weight is not None, poll.past_vote is not None
-        self._ends = np.cumsum([0, block, block * has_weight, block, len(self.pairs), 1, self.shape[1] * has_past])
+        self._ends = np.cumsum([0, block, block * has_weight, block, len(self.pairs), 2, self.shape[1] * has_past])
         self.count = int(self._ends[-1])
         self.answer_terms = slice(*self._ends[2:4])
 
     def split(self, array: Floats) -> Sums:
-        plain, weighted, answers, products, complete, recalled = (array[a:b] for a, b in pairwise(self._ends))
+        plain, weighted, answers, products, counts, recalled = (array[a:b] for a, b in pairwise(self._ends))
         shape = (*self.shape, *array.shape[1:])
         weighted = weighted if len(weighted) else plain
-        return Sums(
-            plain.reshape(shape), weighted.reshape(shape), answers.reshape(shape), products, complete[0], recalled
-        )
+        by_question = plain.reshape(shape), weighted.reshape(shape), answers.reshape(shape)
+        return Sums(*by_question, products, counts[0], counts[1], recalled)
 
     def of(self, rows: Ints) -> Block:
         poll, questions = self.poll, self.shape[0]
-        block = Block(np.empty((self.count, len(rows))), np.empty((2 * questions + 2, len(rows))))
+        block = Block(np.empty((self.count, len(rows))), np.empty((2 * questions + 3, len(rows))))
         out, sizes = self.split(block.terms), block.sizes
         weight = 1 if poll.weight is None else poll.weight.take(rows)
+        out.weight[:] = sizes[-3] = weight
         out.complete[:] = 1
         for i, answers in enumerate(poll.questions.values()):
             for shares, into in zip(answers.shares, out.answers[i], strict=True):

@@ -14,7 +14,7 @@ SAMPLING_ONLY = {"shared_error": 0, "state_error": 0}
 
 
 def test_80_percent_intervals_hold_74_to_85_percent_of_true_margins():
-    assert calibration.misses(calibration.coverage(waves=30, draws=150)) == {}
+    assert calibration.misses(calibration.coverage(waves=70, draws=300)) == {}
 
 
 def plain_multipliers(wave, draws):
@@ -96,8 +96,20 @@ def test_every_method_gets_the_same_errors():
 
 def test_state_errors_average_out_in_the_nation_and_the_shared_one_does_not():
     wave = wave_of([[0.5, 0.5]] * 18, state=list("abcdefghi") * 2)
-    found = row(bbcast.national(wave, draws=10_000)["national"], method="own")
+    population = pl.DataFrame({"state": list("abcdefghi"), "adults": 1000})
+    found = row(bbcast.national(wave, population=population, draws=10_000)["national"], method="own")
     assert found["margin_high"] == pytest.approx(1.2816 * np.hypot(3, 4.5 / 3), rel=0.04)
+
+
+def test_with_no_population_known_the_regions_sizes_are_sampled_too():
+    """Two regions vote opposite ways to a person, so the margin is a coin's: its standard error is 100/√n."""
+    wave = wave_of([[1, 0], [0, 1]] * 200, state=["north", "south"] * 200)
+    halves = pl.DataFrame({"state": ["north", "south"], "adults": 1000})
+    unknown, known = (bbcast.national(wave, population=p, draws=10_000, **SAMPLING_ONLY) for p in (None, halves))
+    assert unknown["national"]["margin_high"].item() == pytest.approx(1.2816 * 5, rel=0.04)
+    assert known["national"]["margin_high"].item() == pytest.approx(0, abs=1e-6)
+    change = bbcast.national({"1": wave, "2": wave}, draws=5000, table="change")["change"]
+    assert change["se"].item() == pytest.approx(5 * np.sqrt(2), rel=0.04)
 
 
 def margin(shares):
