@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install test lint demo bench docs sample-data
+.PHONY: install demo test lint check-wheel check-oldest bench docs
 
 install: .venv/installed
 
@@ -10,11 +10,32 @@ install: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
 
+# On made-up data. Writes only into out/, which git ignores.
+demo: install
+	$(BIN)/bbcast fit sample_data/2018 --election us-house-2018 -o out/params-2018.csv
+	$(BIN)/bbcast forecast sample_data/2020 --election us-president-2020 --params out/params-2018.csv
+	$(BIN)/bbcast national sample_data/2020 --election us-president-2020 --params out/params-2018.csv
+	$(BIN)/bbcast report sample_data/2020 --election us-president-2020 --params out/params-2018.csv -o out/report.html
+
 test: install
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto
 
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-wheel: install
+	.ci/wheel
+
+check-oldest: install
+	.ci/oldest
+
+bench: install
+	$(BIN)/pip install --quiet --editable ".[bench]"
+	$(BIN)/python -m tests.benchmarks.speed $(ONLY)
+	$(BIN)/python -m tests.benchmarks.calibration
+
+docs: install
+	$(BIN)/python -m tests.docs.cli_reference
