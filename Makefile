@@ -8,6 +8,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m compileall -q bbcast
 	touch $@
 
 # On made-up data. Writes only into out/, which git ignores.
@@ -34,6 +35,7 @@ check-oldest: install
 
 bench: install
 	$(BIN)/pip install --quiet --editable ".[bench]"
+	$(BIN)/python -m compileall -q bbcast
 	$(BIN)/python -m tests.benchmarks.speed $(ONLY)
 	$(BIN)/python -m tests.benchmarks.calibration
 

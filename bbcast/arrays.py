@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Random: TypeAlias = "np.random.Generator"  # quoted, as a run without draws need not import it
 
 Item = TypeVar("Item")
 Made = TypeVar("Made")
@@ -20,9 +21,11 @@ THREADS = min(os.cpu_count() or 1, 4)
 
 def ratio(top: ArrayLike, bottom: ArrayLike, otherwise: float = np.nan) -> Floats:
     """top / bottom where bottom is positive."""
-    top, bottom = np.asarray(top), np.asarray(bottom)
-    out = np.full(np.broadcast_shapes(top.shape, bottom.shape), otherwise, dtype=np.float64)
-    np.divide(top, bottom, out=out, where=bottom > 0)
+    bottom = np.asarray(bottom)
+    with np.errstate(all="ignore"):
+        out = np.asarray(np.divide(top, bottom, dtype=np.float64))
+    if not (positive := bottom > 0).all():
+        np.copyto(out, otherwise, where=~positive)
     return out
 
 
@@ -34,7 +37,7 @@ def group_sums(group: Ints, groups: int, values: Floats | Bools | None = None) -
 def sort_by(group: Ints, groups: int) -> tuple[Ints, Ints]:
     """The rows in order of group, and where each group starts (with the end last)."""
     small = group.astype(np.min_scalar_type(groups), copy=False)  # NumPy sorts 16 bits or fewer in linear time
-    order = np.argsort(small, kind="stable")
+    order = np.arange(len(small)) if (small[1:] >= small[:-1]).all() else np.argsort(small, kind="stable")
     return order, np.searchsorted(small, np.arange(groups + 1, dtype=small.dtype), sorter=order)
 
 

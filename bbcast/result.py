@@ -1,5 +1,6 @@
 """What a command returns: named tables, and what it had to say on the way."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -52,6 +53,8 @@ def wanted_tables(command: str, table: str | None) -> tuple[str, ...]:
     return (table,)
 
 
+_FEW_ROWS = 5000
+
 Schema = Mapping[str, type[pl.DataType]]
 
 # A column's name settles its type in every table. Any other is a float.
@@ -82,4 +85,7 @@ def _column(name: str, dtype: type[pl.DataType], runs: list[Any], heights: list[
         cells[end - height : end] = run
     if dtype == pl.String:
         return pl.Series(name, cells.tolist(), pl.String)
-    return pl.Series(name, np.where(np.isfinite(cells), cells + 0.0, np.nan), nan_to_null=True).cast(dtype)
+    cells = np.where(np.isfinite(cells), cells + 0.0, np.nan)
+    if len(cells) < _FEW_ROWS:  # given an array, polars would first import numpy.ma
+        return pl.Series(name, [None if math.isnan(cell) else cell for cell in cells.tolist()], pl.Float64).cast(dtype)
+    return pl.Series(name, cells, nan_to_null=True).cast(dtype)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from bbcast.analysis.study import Study
 from bbcast.arrays import Ints
 from bbcast.errors import BbcastError, listed
+from bbcast.survey.names import CIRCLES
 from bbcast.survey.people import match
-from bbcast.survey.responses import answered
 from bbcast.survey.waves import Wave
 from bbcast.tables.problems import MOST_INVALID
 
@@ -51,8 +51,7 @@ def _answers(wave: Wave, name: str) -> NDArray[Any]:
     answers = wave.arrays[name]
     if answers.dtype.kind == "i":
         return np.where(answers >= 0, answers, np.nan)
-    given = wave.arrays.get(answered(name))
-    return answers if given is None or given.all() else np.where(given, answers, np.nan)
+    return wave.shares(name) if name in CIRCLES else answers
 
 
 def _same_people(wave: Wave, lender: Wave) -> tuple[Ints, Ints]:

@@ -1,12 +1,12 @@
 """Each wave's forecasts by every method, in one shape, so that tables and scores are written once."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from bbcast.analysis.study import Study
-from bbcast.arrays import Floats, ratio
+from bbcast.arrays import Floats, Random, ratio
 from bbcast.elections.align import Shares
 from bbcast.elections.side_tables import frozen_slopes
 from bbcast.errors import BbcastError, listed
@@ -28,8 +28,7 @@ _NEEDS = {
 }
 
 
-@dataclass(frozen=True)
-class Forecast:
+class Forecast(NamedTuple):
     """Shares as fractions, NaN where there are none. The nation is one state."""
 
     method: str
@@ -40,8 +39,7 @@ class Forecast:
     recommended: bool = False
 
 
-@dataclass(frozen=True)
-class WaveForecasts:
+class WaveForecasts(NamedTuple):
     wave: Wave
     forecaster: Forecaster
     states: list[Forecast]
@@ -73,7 +71,7 @@ def forecaster_for(study: Study, wave: Wave, draws: bool = False, frozen: Slopes
     return Forecaster(summary, plan)
 
 
-def random_numbers(study: Study) -> np.random.Generator:
+def random_numbers(study: Study) -> Random:
     """The same for every wave, so that adding or renaming a wave moves no other's intervals."""
     return np.random.Generator(np.random.SFC64(study.settings.seed))
 
@@ -153,7 +151,7 @@ def _ranked(forecasts: list[Forecast]) -> list[Forecast]:
     """In order, with the recommended one marked."""
     by_method = {each.method: each for each in forecasts if not np.isnan(each.point).all()}
     best = next((method for method in _BEST_FIRST if method in by_method), None)
-    return [replace(by_method[m], recommended=m == best) for m in METHODS if m in by_method]
+    return [by_method[m]._replace(recommended=m == best) for m in METHODS if m in by_method]
 
 
 def _no_forecast(wave: Wave, forecaster: Forecaster) -> BbcastError:

@@ -14,7 +14,6 @@ from bbcast.errors import BbcastError, listed
 from bbcast.model.statistics import group_means, ordinary_least_squares, weighted_line
 from bbcast.result import Result, columns, frame
 from bbcast.survey.names import REASONS
-from bbcast.survey.responses import answered
 from bbcast.survey.waves import Wave
 
 Rows = list[dict[str, Any]]
@@ -85,12 +84,12 @@ def _rivals(study: Study) -> tuple[str, str] | None:
 
 def _estimates(study: Study, wave: Wave, answers: Carried) -> Estimates:
     """The share of contacts who hide that they back an option × the share who back it × the share who vote."""
-    voting = np.where(wave.arrays[answered("social")], wave.arrays.get("social_turnout", 1), np.nan)
+    voting = wave.shares("social") * wave.arrays.get("social_turnout", 1)
     estimates = {}
     for position, option in enumerate(study.election.options):
         for reason, hiding in answers.items():
             if not np.isnan(hiding[position]).all():
-                estimates[reason, option] = hiding[position] * wave.arrays["social"][position] * voting
+                estimates[reason, option] = hiding[position] * voting[position]
     return {
         pair: estimates[pair]
         for pair in sorted(estimates, key=lambda pair: pair[0])
@@ -156,13 +155,13 @@ def _split(study: Study, wave: Wave, estimates: Estimates) -> Rows:
 
 
 def _regressions(study: Study, wave: Wave, answers: Carried) -> Rows:
-    options, arrays = study.election.options, wave.arrays
+    options, own, social = study.election.options, wave.shares("own"), wave.shares("social")
     first, second = (options.index(option) for option in _rivals(study) or ())
-    voters, rows = arrays[answered("own")] & arrays[answered("social")], []
+    voters, rows = ~np.isnan(own[0] + social[0]), []
     for reason, hiding in answers.items():
         for option, rival in ((first, second), (second, first)):
             if (who := voters & ~np.isnan(hiding[option])).any():
-                predictors = [arrays["own"][option], arrays["social"][option] - arrays["social"][rival]]
+                predictors = [own[option], social[option] - social[rival]]
                 fitted = ordinary_least_squares([100 * each[who] for each in predictors], 100 * hiding[option][who])
                 about = {"reason": reason, "option": options[option], "n": who.sum()}
                 rows.append(about | {"term": ["intercept", "own", "social_gap"], **fitted._asdict()})

@@ -3,42 +3,26 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from bbcast.analysis import hidden_voters, representativeness
-from bbcast.analysis.college import drawn_votes
 from bbcast.analysis.fit import fit_tables
 from bbcast.analysis.forecast import forecast_tables
-from bbcast.analysis.forecasts import forecast_waves
 from bbcast.analysis.study import FOR_FIT, FOR_FORECASTS, FOR_HIDDEN_VOTERS, FOR_REPRESENTATIVENESS, Study, open_study
-from bbcast.arrays import Floats
 from bbcast.errors import BbcastError, listed
 from bbcast.result import Result, wanted_tables
 from bbcast.settings import Settings
 from bbcast.settings.simulation import MADE_UP
 from bbcast.survey.layout import Layout
-from bbcast.tables.problems import MOST_INVALID, Kind, Log, Problem
+from bbcast.tables.problems import Log
 from bbcast.tables.sources import Inputs
-from bbcast.tables.text import name_key
 
+# A column that no forecast needs, such as age in a pollster's own bands, must not cost the whole report.
 _OPTIONAL = {*FOR_FIT, *FOR_HIDDEN_VOTERS, *FOR_REPRESENTATIVENESS} - {*FOR_FORECASTS}
-
-
-@dataclass
-class _Forgiving(Log):
-    """A column that no forecast needs, such as age in a pollster's own bands, must not cost the whole report."""
-
-    unusable: set[str] = field(default_factory=set)
-
-    def refuse(self, error: BbcastError) -> None:
-        names = {name for name in _OPTIONAL if f" {name} answers in wave " in error.cause}
-        if self.strict or not names:
-            super().refuse(error)
-        self.unusable |= names
 
 
 def report_tables(waves: Inputs, settings: Settings) -> Result:
@@ -47,7 +31,7 @@ def report_tables(waves: Inputs, settings: Settings) -> Result:
     `report-waves`, `report-problems` and `about` hold no folder names and no cells, as the page gets passed around.
     """
     layouts: list[Layout] = []
-    study = _open(waves, settings, layouts)
+    study = open_study(waves, settings, {*FOR_FORECASTS, *_OPTIONAL}, Log(settings.strict, spare=_OPTIONAL), layouts)
     results = _analyses(study)
     tables = {
         f"{command}-{name}": table
@@ -55,7 +39,7 @@ def report_tables(waves: Inputs, settings: Settings) -> Result:
         for name, table in result.items()
         if table.height
     }
-    college_draws = _college_draws(study, results["national"]) if "national-college" in tables else None
+    college_draws = results["national"].about["college_draws"] if "national-college" in tables else None
     tables |= {"report-waves": _waves(study), "report-problems": _problems(study.log)}
 
     given = [*(waves if isinstance(waves, list | tuple) else [waves]), *vars(settings).values()]
@@ -65,20 +49,10 @@ def report_tables(waves: Inputs, settings: Settings) -> Result:
         {},
         college_draws=college_draws,
         files=[Path(layout.file).name for layout in layouts],
-        made_up=any(name_key(name) == MADE_UP for layout in layouts for name in layout.header),
+        made_up=any(MADE_UP in layout.header for layout in layouts),
         remarks=[folders.sub("", text) for text in dict.fromkeys(remark.text for remark in study.log.remarks)],
         **{name: getattr(settings, name) for name in ("draws", "seed", "shared_error", "state_error")},
     )
-
-
-def _open(waves: Inputs, settings: Settings, layouts: list[Layout]) -> Study:
-    log = _Forgiving(settings.strict)
-    study = open_study(waves, settings, {*FOR_FORECASTS, *_OPTIONAL}, log, layouts)
-    for name in sorted(log.unusable):
-        log.warn(f"The report leaves out {name}: over {MOST_INVALID:.0%} of a wave's answers to it are invalid.")
-        for wave in study.waves:
-            wave.arrays.pop(name, None)
-    return study
 
 
 def _analyses(study: Study) -> dict[str, Result]:
@@ -110,26 +84,12 @@ def _analyses(study: Study) -> dict[str, Result]:
     return results
 
 
-def _college_draws(study: Study, national: Result) -> Floats | None:
-    """The recommended method's, or if --method dropped that, those of the last method that has any."""
-    draws: Floats | None = national.about["college_draws"]
-    methods = national["college"].filter(wave=study.waves[-1].label)["method"]
-    if draws is None and len(methods):
-        last = replace(study, settings=replace(study.settings, method=methods[-1]), waves=study.waves[-1:], log=Log())
-        (made,) = forecast_waves(last, False, ["college"])
-        draws = drawn_votes(study, made.of(national=False)[0])
-    return draws
-
-
 def _waves(study: Study) -> pl.DataFrame:
     rows = [(wave.label, len(wave.region), ", ".join(wave.questions)) for wave in study.waves]
     return pl.DataFrame(rows, ["wave", "n", "questions"], orient="row")
 
 
 def _problems(log: Log) -> pl.DataFrame:
-    by_kind: dict[Kind, list[Problem]] = {}
-    for problem in log.problems:
-        by_kind.setdefault(problem.kind, []).append(problem)
     rows = [
         (
             sum(len(each.lines) for each in problems),
@@ -137,7 +97,7 @@ def _problems(log: Log) -> pl.DataFrame:
             listed(dict.fromkeys(Path(each.file).name for each in problems), 2),
             listed(dict.fromkeys(each.column for each in problems if each.column), 2),
         )
-        for kind, problems in sorted(by_kind.items(), key=lambda pair: pair[0].level != "warning")
+        for kind, problems in sorted(log.by_kind().items(), key=lambda pair: pair[0].level != "warning")
     ]
     schema = {"n": pl.Int64} | dict.fromkeys(["unit", "effect", "problem", "level", "files", "columns"], pl.String)
     return pl.DataFrame(rows, schema, orient="row")

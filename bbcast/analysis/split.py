@@ -8,7 +8,6 @@ from bbcast.analysis.scoring import share_error
 from bbcast.analysis.study import Study
 from bbcast.arrays import Floats, ratio
 from bbcast.model.statistics import above_median
-from bbcast.survey.responses import answered
 from bbcast.survey.waves import Wave
 
 
@@ -17,11 +16,9 @@ def social_errors(study: Study, wave: Wave) -> Floats | None:
     election = study.election
     if election.results is None or not wave.asks("social"):
         return None
-    social, actual = wave.arrays["social"], election.results.states.take(wave.region, axis=1)
+    social, actual = wave.shares("social"), election.results.states.take(wave.region, axis=1)
     of_shares = share_error(social, actual, election.options, election.results.lacks)
-    errors: Floats = 100 * np.stack([of_shares, np.abs(election.margin_of(social - actual))])
-    errors[:, ~wave.arrays[answered("social")]] = np.nan
-    return errors
+    return np.stack([100 * of_shares, 100 * np.abs(election.margin_of(social - actual))])
 
 
 def split_columns(study: Study, wave: Wave, errors: Floats, measure: Floats, above: str, rest: str) -> dict[str, Any]:

@@ -100,7 +100,7 @@ def open_study(
     layouts: list[Layout] | None = None,
 ) -> Study:
     """`layouts` gains how each file was understood, even if reading then fails."""
-    log = log or Log(settings.strict)
+    log = log or Log(settings.strict, spare=FOR_FIT)
     if settings.baseline is None and preset(settings.election).baseline is None:
         extras = set(extras) - {"past_vote"}
     _limit_draws(settings.draws, regions=1, options=2)

@@ -57,8 +57,6 @@ def weight_table(
     layout = find_layout(table, book, {}, ["weight", "wave"])
     requests = [(feed.position, feed.how) for feeds in layout.feeds.values() for feed in feeds]
     cells = read_cells(table, [*requests, *((position, As.RAW) for position in range(len(table.header)))])
-    if not len(cells.lines):
-        raise BbcastError("there are no rows under the header", "Export the file again", table.where())
     responses = decode(Feeder(table.name, cells, table.value_labels), layout, "", {}, options_declared=False)
     report_flaws(responses, "weight", np.ones(len(responses), bool), log)
     variables = [

@@ -50,25 +50,39 @@ def build_app(only: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
-    gc.disable()  # a run is short and makes few cycles, so collecting them only costs time
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and we run our own threads
+    _tune_for_one_short_run()
     warnings.simplefilter("ignore", DataWarning)  # we print these ourselves
     for stop in ("SIGTERM", "SIGHUP"):  # unwind, so that no half-written file stays behind
         if hasattr(signal, stop) and signal.getsignal(getattr(signal, stop)) == signal.SIG_DFL:
             signal.signal(getattr(signal, stop), lambda number, _: sys.exit(128 + number))
+    code = _run()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(code)  # taking polars and NumPy apart object by object would add a tenth to a small run
+
+
+def _run() -> int:
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="bbcast")
+    except SystemExit as ending:
+        return int(ending.code or 0)
     except KeyboardInterrupt:
-        sys.exit(130)
+        return 130
     except MemoryError:
-        _fail(BbcastError("there is not enough memory", "Run fewer waves or draws at a time"))
+        return _fail(BbcastError("there is not enough memory", "Run fewer waves or draws at a time"))
     except BbcastError as error:
-        _fail(error)
-    finally:
-        gc.freeze()
+        return _fail(error)
+    return 0
 
 
-def _fail(error: BbcastError) -> None:
+def _tune_for_one_short_run() -> None:
+    gc.disable()  # it makes few cycles, so collecting them only costs time
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and we run our own threads
+    bytes(30 << 20)  # once it has freed a block this large, glibc reuses smaller ones instead of mapping each anew
+
+
+def _fail(error: BbcastError) -> int:
     with suppress(OSError):
         print(f"error: {error}", file=sys.stderr)
-    sys.exit(error.exit_code)
+    return error.exit_code

@@ -33,8 +33,6 @@ def read_crowd(file: Input, limits: tuple[float, float], with_optimal: bool, log
     label = table.find("question")
     requests = [(position, As.AMOUNT) for position in positions.values()]
     cells = read_cells(table, requests if label is None else [*requests, (label, As.LABEL)])
-    if not len(cells.lines):
-        raise BbcastError("there are no rows under the header", "Export the file again", table.where())
 
     if label is None:
         labels, column = Labels.constant(ONLY_QUESTION, len(cells.lines)), None

@@ -1,7 +1,7 @@
 """Rows by region label to arrays over a survey's options and regions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ NOT_A_STATE = Kind("row", "left out", "the region is not a US state", "Give a st
 ELSEWHERE, NATION = -1, -2
 
 
-@dataclass(frozen=True)
-class Shares:
+class Shares(NamedTuple):
     """Fractions over the poll's options, NaN where the table has no row."""
 
     states: Floats  # (option, state)
@@ -46,8 +45,7 @@ def _identity(label: str) -> str:
     return "us" if is_nation(label) else key(us_state(label) or label)
 
 
-@dataclass(frozen=True)
-class Aligner:
+class Aligner(NamedTuple):
     options: Sequence[str]
     regions: Regions
     polled: int  # how many of the regions, at their start, the waves brought

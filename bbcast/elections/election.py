@@ -1,7 +1,7 @@
 """An election's tables, lined up with a survey's regions and options."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ from bbcast.tables.problems import Log
 from bbcast.tables.text import key
 
 
-@dataclass(frozen=True)
-class Election:
+class Election(NamedTuple):
     options: Sequence[str]
     regions: Regions
     margin: Margin | None
@@ -61,7 +60,7 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
     polls = votes(settings.polls, "--polls", "polls", chosen.polls)
     for table in filter(None, [results, polls]):
         for option in (*margin.first, *margin.second) if margin else ():
-            if option not in table.numbers:
+            if option not in table.numbers and not (table is polls and option == OTHER):  # that is the remainder
                 cause = f"there is no column {option}, which the margin needs"
                 raise BbcastError(cause, "Add it, or set --margin", table.name)
 

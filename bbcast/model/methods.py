@@ -1,12 +1,11 @@
 """Every method's shares from a wave's sums. The point forecast and the draws are the same call."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from bbcast.arrays import Floats, ratio
+from bbcast.arrays import Floats, Random, ratio
 from bbcast.model import anchor
 from bbcast.model.fit import Fit, Slopes, degrees_of_freedom, fit, moments, needs_pooling
 from bbcast.model.mix import FIXED_WEIGHTS, mix, question_weights
@@ -20,8 +19,7 @@ from bbcast.settings import QUESTIONS
 PLAIN, WEIGHTED = 0, 1
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     """What a wave's forecasts depend on besides its answers. Errors are fractions."""
 
     population: Floats
@@ -101,7 +99,7 @@ class Forecaster:
         by_state = sizes[self.asked.index(method)] if method in self.asked else sizes.min(0)
         return np.asarray(by_state.sum(keepdims=True) if national else by_state)
 
-    def draws(self, count: int, rng: np.random.Generator) -> Iterator[dict[str, Estimate]]:
+    def draws(self, count: int, rng: Random) -> Iterator[dict[str, Estimate]]:
         """Batches of draws with all three parts of the uncertainty."""
         totals, plan = self.summary.totals, self.plan
         for drawn in draw_sums(totals.sums, totals.spreads, count, rng):
@@ -110,12 +108,12 @@ class Forecaster:
             shared = plan.shared_error * rng.standard_normal((*shape[:2], 1))
             yield self._estimates(sums, self._shares(sums, rng), (shared, rng.standard_normal(shape)))
 
-    def resampled(self, drawn: Floats, rng: np.random.Generator) -> dict[str, Estimate]:
+    def resampled(self, drawn: Floats, rng: Random) -> dict[str, Estimate]:
         """Draws with sampling noise alone, in the anchored forecast's local swing too: what can differ by wave."""
         sums = self.summary.terms.split(drawn)
         return self._estimates(sums, self._shares(sums, rng), redo_local_swing=True)
 
-    def _shares(self, sums: Sums, rng: np.random.Generator | None = None) -> dict[str, tuple[Floats, Floats]]:
+    def _shares(self, sums: Sums, rng: "Random | None" = None) -> dict[str, tuple[Floats, Floats]]:
         """Each method's state shares: as the state table has them, and survey-weighted for the nation."""
         noise = None
         if rng:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bbcast.arrays import Floats, Ints, ratio
+from bbcast.arrays import Floats, Ints, Random, ratio
 from bbcast.model.methods import Estimate, Forecaster
 from bbcast.model.sampling import draw_sums
 from bbcast.model.summary import add_up
@@ -15,7 +15,7 @@ _ABSENT = -1
 
 
 def paired_changes(
-    before: Forecaster, after: Forecaster, matched: tuple[Ints, Ints], draws: int, rng: np.random.Generator
+    before: Forecaster, after: Forecaster, matched: tuple[Ints, Ints], draws: int, rng: Random
 ) -> Iterator[dict[str, Estimate]]:
     """Batches of draws of after − before. `matched` holds the rows, in each wave, of those who are in both."""
     first, second = before.summary.terms, after.summary.terms

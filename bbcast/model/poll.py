@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from bbcast.arrays import Bools, Floats, Ints
+import numpy as np
+
+from bbcast.arrays import Floats, Ints, ratio
 
 
 class Answers(NamedTuple):
-    shares: Floats  # (option, respondent); all 0 where unanswered
-    answered: Bools
+    boxes: Floats  # (option, respondent), in any unit and perhaps single precision; all 0 where unanswered
     turnout: Floats | None = None
 
 
@@ -17,3 +18,8 @@ class Poll(NamedTuple):
     questions: dict[str, Answers]  # those asked, in the order own, social, winner
     weight: Floats | None = None
     past_vote: Ints | None = None  # an option's index, or negative
+
+
+def shares_of(boxes: Floats, unanswered: float = np.nan, out: Floats | None = None) -> Floats:
+    """Fractions that sum to 1."""
+    return np.multiply(boxes, ratio(1, boxes.sum(0), unanswered), out=out)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from bbcast.arrays import Bools, Floats
-from bbcast.model.sums import Block, Slice
+from bbcast.arrays import Bools, Floats, Random
 
 SMALL_STATE = 200
 _FEWEST_LIGHT = 40  # puts 0 over six standard deviations away
 _BATCH_CELLS = 1 << 23
+_MOST_IN_A_BATCH = 200  # the arrays of 51 states then stay in the processor's cache
 
 
 @dataclass
@@ -24,22 +24,15 @@ class Spread:
     heavy: list[Floats] = field(default_factory=list)  # runs of (term, respondent)
     light: Floats | None = None
 
-    def add(self, other: "Spread") -> None:
-        self.heavy += other.heavy
-        if other.light is not None:
-            self.light = other.light if self.light is None else self.light + other.light
-
-
-def spreads(block: Block, piece: Slice) -> Iterator[Spread]:
-    """One for each state of the slice."""
-    for start, end in zip(piece.starts, [*piece.starts[1:], len(piece.rows)], strict=True):
-        terms, sizes = block.terms[:, start:end], block.sizes[:, start:end]
+    def add(self, terms: Floats, sizes: Floats) -> None:
+        """A run of the state's respondents, as in a Block."""
         is_heavy = _heavy(sizes)
-        if end - start - np.count_nonzero(is_heavy) <= len(terms):
-            yield Spread([terms.copy()])
-        else:
-            light = terms[:, ~is_heavy] if is_heavy.any() else terms
-            yield Spread([terms[:, is_heavy]], light @ light.T)
+        if np.count_nonzero(~is_heavy) <= len(terms):
+            self.heavy.append(terms.copy())
+            return
+        self.heavy.append(terms[:, is_heavy])
+        light = terms[:, ~is_heavy] if is_heavy.any() else terms
+        self.light = light @ light.T + (0 if self.light is None else self.light)
 
 
 def _heavy(sizes: Floats) -> Bools:
@@ -55,12 +48,12 @@ def _holding(sizes: Floats, parts: int) -> Bools:
     return np.asarray((sizes * parts >= np.maximum(sizes.sum(1, keepdims=True), 1e-300)).any(0))
 
 
-def draw_sums(sums: Floats, states: list[Spread], draws: int, rng: np.random.Generator) -> Iterator[Floats]:
+def draw_sums(sums: Floats, states: list[Spread], draws: int, rng: Random) -> Iterator[Floats]:
     """(term, draw, state), in batches of draws that keep memory flat. `sums` is (term, 1, state)."""
     terms = len(sums)
     heavy = [np.hstack(state.heavy) if state.heavy else None for state in states]
     roots = [None if state.light is None else matrix_root(state.light) for state in states]
-    batch = min(max(_BATCH_CELLS // sums.size, 16), 2000)
+    batch = int(np.clip(_BATCH_CELLS // sums.size, 16, _MOST_IN_A_BATCH))
     for done in range(0, draws, batch):
         count = min(batch, draws - done)
         drawn = np.empty((terms, len(states), count))

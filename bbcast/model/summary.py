@@ -1,15 +1,14 @@
 """One pass over a wave's respondents gives all that forecasts and their draws need."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from bbcast.arrays import Bools, Floats, Ints, group_sums, in_threads, ratio
+from bbcast.arrays import Bools, Floats, Ints, group_sums, ratio
 from bbcast.model.poll import Poll
-from bbcast.model.sampling import Spread, spreads
-from bbcast.model.sums import Block, Slice, Terms, slices
+from bbcast.model.sampling import Spread
+from bbcast.model.sums import Block, Terms, slices
 
 
 class Totals(NamedTuple):
@@ -23,27 +22,23 @@ class Totals(NamedTuple):
 def add_up(
     terms_of: Callable[[Ints], Block], count: int, region: Ints, regions: int, draws: bool, chosen: slice = slice(0)
 ) -> Totals:
-    def add_slice(piece: Slice) -> tuple[Ints, list[Floats], list[Spread], Floats]:
-        block = terms_of(piece.rows)
-        sums = [np.add.reduceat(part, piece.starts, axis=1) for part in (block.terms, block.sizes, block.sizes**2)]
-        picked = block.terms[chosen if draws else slice(0)]
-        return piece.states, sums, list(spreads(block, piece)) if draws else [], picked @ picked.T
-
     totals: list[Floats] = []
     by_state = [Spread() for _ in range(regions)] if draws else []
     moments = []
-    for states, sums, new_spreads, moment in in_threads(add_slice, slices(region, regions, count)):
-        totals = totals or [np.zeros((len(part), regions)) for part in sums]
-        for total, part in zip(totals, sums, strict=True):
-            total[:, states] += part
-        for state, spread in zip(states, new_spreads, strict=False):
-            by_state[state].add(spread)
-        moments.append(moment)
+    for piece in slices(region, regions, count):
+        block = terms_of(piece.rows)
+        parts = block.terms, block.sizes, block.sizes**2
+        totals = totals or [np.zeros((len(part), regions)) for part in parts]
+        for total, part in zip(totals, parts, strict=True):
+            total[:, piece.states] += np.add.reduceat(part, piece.starts, axis=1)
+        if draws:
+            moments.append(block.terms[chosen] @ block.terms[chosen].T)
+            for state, start, end in zip(piece.states, piece.starts, [*piece.starts[1:], None], strict=True):
+                by_state[state].add(block.terms[:, start:end], block.sizes[:, start:end])
     return Totals(totals[0][:, None], totals[1], totals[2], by_state, np.sum(moments, axis=0))
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(NamedTuple):
     """Arrays with a leading axis of 2 are plain, then survey-weighted."""
 
     terms: Terms
@@ -59,15 +54,13 @@ def summarise(poll: Poll, draws: bool) -> Summary:
     questions = len(poll.questions)
     totals = add_up(terms.of, terms.count, poll.region, poll.regions, draws, terms.answer_terms)
     people = group_sums(poll.region, poll.regions)
-    weighted = None if poll.weight is None else poll.weight > 0
 
-    def count(rows: Bools) -> Floats:
-        return people - group_sums(poll.region[~rows], poll.regions)
+    def count(who: Bools) -> Floats:
+        return people - group_sums(poll.region[~who], poll.regions)
 
-    answered = [
-        [count(each.answered if has_weight is None else each.answered & has_weight) for each in poll.questions.values()]
-        for has_weight in (None, weighted)
-    ]
+    has_weight = True if poll.weight is None else poll.weight > 0
+    given = [np.asarray(each.boxes.sum(0) > 0) for each in poll.questions.values()]
+    answered = [[count(who) for who in given], [count(who & has_weight) for who in given]]
     effective = ratio(totals.sizes**2, totals.squares, 0)[: 2 * questions].reshape(2, questions, -1)
     covariance = _within_states(terms, totals) if draws else np.zeros((0, 0))
     return Summary(terms, totals, people, np.array(answered), effective, covariance)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bbcast.arrays import Floats, Ints, sort_by
-from bbcast.model.poll import Poll
+from bbcast.model.poll import Poll, shares_of
 
 _SLICE_CELLS = 1 << 18  # small enough to stay in the processor's cache
 
@@ -36,7 +36,7 @@ class Terms:
 
     def __init__(self, poll: Poll) -> None:
         self.poll = poll
-        self.shape = len(poll.questions), len(next(iter(poll.questions.values())).shares)
+        self.shape = len(poll.questions), len(next(iter(poll.questions.values())).boxes)
         self.pairs = list(combinations_with_replacement(range(self.shape[0]), 2))
         block = self.shape[0] * self.shape[1]
         has_weight, has_past = poll.weight is not None, poll.past_vote is not None
@@ -57,12 +57,11 @@ class Terms:
         out, sizes = self.split(block.terms), block.sizes
         weight = 1 if poll.weight is None else poll.weight.take(rows)
         out.weight[:] = sizes[-3] = weight
-        out.complete[:] = 1
+        answered = np.empty((questions, len(rows)), bool)
         for i, answers in enumerate(poll.questions.values()):
-            for shares, into in zip(answers.shares, out.answers[i], strict=True):
-                shares.take(rows, out=into, mode="clip")
-            sizes[i] = answers.answered.take(rows)
-            np.multiply(out.complete, sizes[i], out=out.complete)
+            boxes = np.stack([box.take(rows) for box in answers.boxes])
+            shares_of(boxes, 0, out=out.answers[i])
+            answered[i] = sizes[i] = boxes.any(0)
             if i == 0:  # only own is asked beside a past vote
                 sizes[-1] = 0 if poll.past_vote is None else sizes[0] * weight * (poll.past_vote.take(rows) >= 0)
             if answers.turnout is not None:
@@ -71,8 +70,8 @@ class Terms:
         np.multiply(out.answers, sizes[:questions, None], out=out.plain)
         if poll.weight is not None:
             np.multiply(out.plain, weight, out=out.weighted)
-        sizes[-2] = out.complete
-        out.answers[:, :, out.complete == 0] = 0
+        out.complete[:] = sizes[-2] = complete = answered.all(0)
+        out.answers[:, :, np.flatnonzero(~complete)] = 0
         for (i, j), into in zip(self.pairs, out.products, strict=True):
             np.einsum("kn,kn->n", out.answers[i], out.answers[j], out=into)
         if poll.past_vote is not None:

@@ -1,4 +1,4 @@
-"""The boxes of one question to shares that sum to 1, by the rules for answers."""
+"""The boxes of one question to valid answers, by the rules for answers."""
 
 from collections.abc import Mapping, Sequence
 
@@ -28,7 +28,7 @@ def add_question(
     reads = {part: first_answer([feeder.numbers(feed) for feed in feeds]) for part, feeds in boxes.items() if feeds}
     columns = {part: boxes[part][0].column for part in reads}
     rests = [part for part, feeds in boxes.items() if not feeds]
-    shares = np.zeros((len(parts), len(responses)))
+    shares = np.zeros((len(parts), len(responses)), np.result_type(*(read.values for read in reads.values())))
     for part, read in reads.items():
         np.fmax(read.values, 0, out=shares[parts.index(part)])
     total = shares.sum(0)
@@ -46,7 +46,7 @@ def add_question(
     invalid = [each for part, read in reads.items() for each in within(read, whole, columns[part]).invalid]
     names = list(dict.fromkeys(columns.values()))
     all_columns = " + ".join(names if len(names) <= 3 else [names[0], "...", names[-1]])
-    off = np.flatnonzero(filled & (np.abs(total - whole) > _TOLERANCE * whole))
+    off = np.flatnonzero(filled & ((total < whole * (1 - _TOLERANCE)) | (total > whole * (1 + _TOLERANCE))))
     too_far = off[np.abs(total[off] - whole) > (0.2 + _TOLERANCE) * whole]
     invalid.append(Invalid(kinds.BAD_TOTAL, all_columns, too_far, total[too_far]))
     valid = filled
@@ -63,9 +63,7 @@ def add_question(
     off = off[valid[off]]
     responses.flag(kinds.RESCALED, name, off, total[off], all_columns)
     _note_blank_boxes(responses, name, reads, columns, valid)
-    left_out = np.flatnonzero(~valid)
-    shares[:, left_out], total[left_out] = 0, 1
-    shares /= total
+    shares[:, np.flatnonzero(~valid)] = 0
     responses.arrays[name], responses.arrays[answered(name)] = shares, valid
 
 

@@ -2,7 +2,6 @@
 
 import math
 import os
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,7 +12,7 @@ from bbcast.elections.regions import fips_states
 from bbcast.errors import BbcastError, listed, quoted
 from bbcast.settings import QUESTIONS
 from bbcast.survey.names import LABELLED, REASONS, Column, our_column
-from bbcast.tables.delimited import to_utf8
+from bbcast.tables.encoding import to_utf8
 from bbcast.tables.sources import read_bytes
 from bbcast.tables.text import key, name_key
 
@@ -53,9 +52,11 @@ class Codebook:
 def load_codebook(path: str | os.PathLike[str] | None, aliases: Mapping[str, str]) -> Codebook:
     if path is None:
         return Codebook()
+    import tomllib
+
     name = os.fspath(path)
     try:
-        written = tomllib.loads(to_utf8(name, read_bytes(name, Path(name))).decode("utf-8-sig"))
+        written = tomllib.loads(to_utf8(name, read_bytes(name, Path(name)))[:].decode("utf-8-sig"))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BbcastError(f"this is not valid TOML: {error}", "Put straight quotes around text", name) from None
     return _Parser(Codebook(name), aliases).parse(written)

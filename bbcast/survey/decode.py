@@ -55,7 +55,8 @@ def decode(feeder: Feeder, layout: Layout, label: str, levels: Levels, options_d
         elif name in ("weight", "contacts"):
             kind = kinds.BAD_WEIGHT if name == "weight" else kinds.NO_COUNT
             reads = [within(feeder.numbers(feed), 1e100, feed.column, kind) for feed in feeds]
-            responses.arrays[name], invalid = first_answer(reads)
+            values, invalid = first_answer(reads)
+            responses.arrays[name] = values.astype(np.float64)  # a copy, since it is changed in place
             if name == "weight":
                 blank = np.flatnonzero(np.isnan(responses.arrays[name]))
                 invalid = [*invalid, Invalid(kind, feeds[0].column, blank, responses.arrays[name][blank])]

@@ -1,7 +1,6 @@
 """The cells of a field's source columns, through the codebook, to numbers, labels, ids or dates."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,16 +45,16 @@ def first_answer(reads: list[Read]) -> Read:
 
 def within(read: Read, top: float, column: str, kind: Kind = kinds.OUT_OF_RANGE) -> Read:
     """Values outside 0 to `top` become invalid."""
-    rows = np.flatnonzero((read.values < 0) | (read.values > top * (1 + 1e-9)))
-    if not len(rows):
+    top = np.float64(top * (1 + 1e-9))
+    if not (np.fmin.reduce(read.values) < 0 or np.fmax.reduce(read.values) > top):
         return read
+    rows = np.flatnonzero((read.values < 0) | (read.values > top))
     values = read.values.copy()
     values[rows] = np.nan
     return Read(values, [*read.invalid, Invalid(kind, column, rows, read.values[rows])])
 
 
-@dataclass(frozen=True)
-class Feeder:
+class Feeder(NamedTuple):
     file: str
     cells: Cells
     value_labels: Mapping[int, Mapping[str, str]]
@@ -79,7 +78,7 @@ class Feeder:
         if entry.scale is None:
             return read
         read = within(read, entry.scale, feed.column)
-        return read._replace(values=read.values * (100 / entry.scale))
+        return read._replace(values=np.divide(read.values, entry.scale / 100, dtype=np.float64))
 
     def in_percent(self, feed: Feed) -> bool:
         """Whether the codebook or a % sign says so."""
@@ -93,7 +92,7 @@ class Feeder:
             read = self.numbers(feed)
             top = 100 if self.in_percent(feed) else self._top(feed, read.values, judged, is_turnout)
             read = within(read, top, feed.column)
-            reads.append(read._replace(values=read.values / top))
+            reads.append(read._replace(values=np.divide(read.values, top, dtype=np.float64)))
         return first_answer(reads)
 
     def _top(self, feed: Feed, values: Floats, judged: Bools, is_turnout: bool) -> int:

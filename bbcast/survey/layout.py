@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from bbcast.elections.options import MOST_OPTIONS, OTHER, in_order
 from bbcast.errors import BbcastError, listed, quoted
@@ -16,8 +17,7 @@ from bbcast.tables.text import key, name_key
 OCCASIONAL = (*REASONS, *CIRCLES, *CIRCLES.values(), "contacts", "past_vote")
 
 
-@dataclass(frozen=True)
-class Feed:
+class Feed(NamedTuple):
     """A codebook entry, found in a file."""
 
     entry: Entry

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bbcast import progress
 from bbcast.elections.options import MOST_OPTIONS, in_order
@@ -24,8 +25,7 @@ from bbcast.tables.sources import Inputs, Source, find_sources
 from bbcast.tables.table import Table
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(NamedTuple):
     options: list[str]
     regions: Regions
     waves: list[Wave]
@@ -92,8 +92,6 @@ class SurveyReader:
         if not any(map(layout.parts, QUESTIONS)):
             raise NoQuestion(table)
         cells = read_cells(table, [(feed.position, feed.how) for feeds in layout.feeds.values() for feed in feeds])
-        if not len(cells.lines):
-            raise BbcastError("there are no rows under the header", "Export the file again", table.where())
         feeder = Feeder(table.name, cells, table.value_labels)
         del table  # and with it the file's bytes
         return decode(feeder, layout, source.label, self.levels, book.options is not None)

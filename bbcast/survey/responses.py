@@ -27,7 +27,7 @@ class Flaw(NamedTuple):
             return self
         old = self.problem
         values = None if old.values is None else old.values[keep]
-        return Flaw(self.field, self.rows[keep], Problem(old.kind, old.file, old.column, old.lines[keep], values))
+        return Flaw(self.field, self.rows[keep], old._replace(lines=old.lines[keep], values=values))
 
 
 class File(NamedTuple):
@@ -39,7 +39,7 @@ class File(NamedTuple):
 
 @dataclass
 class Responses:
-    """Arrays by field, with rows on the last axis. A question is (option, row) fractions, all 0 where unanswered."""
+    """Arrays by field, sharing no memory, with rows on the last axis. A question is its boxes, as `Answers` has them."""
 
     files: list[File]
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
@@ -91,7 +91,7 @@ def join(parts: list[Responses], options: Sequence[str]) -> Responses:
     for name in dict.fromkeys(name for part in parts for name in part.labels):
         joined.labels[name] = Labels.join([part.labels.pop(name, Labels.constant("", len(part))) for part in parts])
     for name in dict.fromkeys([name for part in parts for name in part.arrays]):
-        sample = next(part.arrays[name] for part in parts if name in part.arrays)
+        sample = max((part.arrays[name] for part in parts if name in part.arrays), key=lambda array: array.itemsize)
         by_option = name in (*QUESTIONS, *REASONS)
         shape = (len(options),) if by_option else sample.shape[:-1]
         array = joined.arrays[name] = np.full((*shape, len(joined)), _default(name, sample), sample.dtype)

@@ -72,10 +72,15 @@ def tally(responses: Responses, labels: list[str], wave: Ints, usable: Bools, lo
             each.answered[name] = int(given[index])
             invalid = each.invalid[name]
             total = given[index] + (0 if of_rows else invalid)
-            if invalid > MOST_INVALID * total and name != "contacts":
-                what = f"{name}s" if of_rows else f"{name} answers"
-                how_many = f", and {invalid:,} of the {total:,} {what} in wave {labels[index]} are invalid"
-                log.refuse(_commonest(flaws, name, wave, index).problem.error(how_many))
+            if invalid <= MOST_INVALID * total:
+                continue
+            if name in log.spare:
+                log.warn(f"Left out {name}: over {MOST_INVALID:.0%} of a wave's answers to it are invalid.")
+                responses.arrays.pop(name, None)
+                break
+            what = f"{name}s" if of_rows else f"{name} answers"
+            how_many = f", and {invalid:,} of the {total:,} {what} in wave {labels[index]} are invalid"
+            log.refuse(_commonest(flaws, name, wave, index).problem.error(how_many))
     for flaw in flaws:
         log.add(flaw.problem)
     return tallies

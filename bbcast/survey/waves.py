@@ -1,15 +1,14 @@
 """All responses to waves: who counts, what is filled in, and when a wave is refused."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bbcast.arrays import Bools, Ints, group_sums, ratio, sort_by
+from bbcast.arrays import Bools, Floats, Ints, group_sums, in_threads, ratio, sort_by
 from bbcast.elections.regions import Regions
 from bbcast.errors import BbcastError, counted
-from bbcast.model.poll import Answers, Poll
+from bbcast.model.poll import Answers, Poll, shares_of
 from bbcast.settings import QUESTIONS, Settings
 from bbcast.survey import kinds
 from bbcast.survey.names import CIRCLES, REASONS, TURNOUTS
@@ -21,8 +20,7 @@ from bbcast.survey.windows import NO_WAVE, assign_waves
 from bbcast.tables.problems import MOST_INVALID, Log
 
 
-@dataclass(frozen=True)
-class Wave:
+class Wave(NamedTuple):
     label: str
     arrays: dict[str, NDArray[Any]]  # as in Responses, with `region`, for the people who count
     tally: Tally
@@ -38,11 +36,13 @@ class Wave:
     def asks(self, name: str) -> bool:
         return name in self.arrays and bool(has_answer(self.arrays, name).any())
 
+    def shares(self, question: str) -> Floats:
+        """(option, respondent) fractions, NaN where unanswered."""
+        return shares_of(self.arrays[question])
+
     def poll(self, regions: int) -> Poll:
         arrays = self.arrays
-        questions = {
-            q: Answers(arrays[q], arrays[answered(q)], arrays.get(TURNOUTS.get(q, ""))) for q in self.questions
-        }
+        questions = {q: Answers(arrays[q], arrays.get(TURNOUTS.get(q, ""))) for q in self.questions}
         past_vote = arrays["past_vote"] if self.asks("past_vote") and "own" in questions else None
         return Poll(self.region, regions, questions, arrays.get("weight"), past_vote)
 
@@ -66,20 +66,31 @@ def make_waves(responses: Responses, settings: Settings, log: Log) -> tuple[Regi
             _fill_turnout(responses, question, wave, len(labels), counts)
     tallies = tally(responses, labels, wave, usable, log)
     if "weight" in arrays:
-        arrays["weight"] = np.fmax(arrays["weight"], 0)
+        np.fmax(arrays["weight"], 0, out=arrays["weight"])
 
-    # Each wave is then a view of the same arrays.
-    starts = np.array([0, len(responses)])
-    if len(labels) != 1 or not counts.all():
-        order, starts = sort_by(np.where(counts, wave, len(labels)), len(labels) + 1)
-        for name in arrays:
-            arrays[name] = arrays[name].take(order[: starts[-2]], axis=-1)
+    starts = _sort_rows(arrays, np.where(counts, wave, np.int32(len(labels))), len(labels), len(regions))
     waves = []
     for index, label in enumerate(labels):
         own_arrays = {name: array[..., starts[index] : starts[index + 1]] for name, array in arrays.items()}
         waves.append(Wave(label, own_arrays, tallies[index]))
         _refuse_unusable(waves[-1], tallies[index].files or responses.files[0].layout.file, settings.min_n, log)
     return regions, waves
+
+
+def _sort_rows(arrays: dict[str, NDArray[Any]], wave: Ints, waves: int, regions: int) -> Ints:
+    """By wave and region, without the rows past the last wave. Returns where each wave starts.
+
+    Each wave is then a view, and a state's rows lie together, which makes summing them much faster.
+    """
+    group = wave * regions + np.maximum(arrays["region"], 0)
+    order, starts = sort_by(group, (waves + 1) * regions)
+    kept = order[: starts[waves * regions]]
+
+    def rearrange(row: NDArray[Any]) -> None:
+        row[: len(kept)] = row.take(kept)
+
+    list(in_threads(rearrange, [row for array in arrays.values() for row in np.atleast_2d(array)]))
+    return starts[::regions]
 
 
 def _drop_repeats(responses: Responses, labels: list[str], wave: Ints, settings: Settings, log: Log) -> None:
@@ -121,7 +132,7 @@ def _refuse_unusable(wave: Wave, files: str, least: int, log: Log) -> None:
         cause = f"wave {wave.label} has {counted(voters, 'usable row')}"
         log.refuse(BbcastError(cause, "Lower --min-n, or leave it out" if voters else "Check the export", files))
     if wave.asks("winner"):
-        bare = np.count_nonzero(wave.arrays["winner"] == 1)
+        bare = np.count_nonzero((wave.arrays["winner"] > 0).sum(0, np.int8) == 1)
         if 2 * bare > np.count_nonzero(wave.arrays[answered("winner")]):
             cause = (
                 f"most winner answers in wave {wave.label} give one option everything, "

@@ -1,8 +1,7 @@
 """A column of cells as labels, numbers or ids."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,8 +13,7 @@ from bbcast.tables.text import BLANKS, is_blank, key, tidy
 NO_ID = -1  # whole-number ids are themselves; the others are hashed to below this
 
 
-@dataclass(frozen=True)
-class Labels:
+class Labels(NamedTuple):
     """Each row's index into the distinct texts, so that a rule runs once per text. The text of a blank is ""."""
 
     codes: Ints
@@ -48,9 +46,8 @@ class Labels:
         return Labels(np.concatenate([part.map(index.__getitem__, np.int32) for part in parts]), list(index))
 
 
-@dataclass(frozen=True)
-class Numbers:
-    values: Floats  # NaN where the cell is blank or a word
+class Numbers(NamedTuple):
+    values: Floats  # NaN where the cell is blank or a word; single precision for small whole As.NUMBERs
     word_rows: Ints  # the cells that are neither blank nor a number
     words: Labels  # a code for each of those
     percent_sign: bool
@@ -67,7 +64,9 @@ def as_categories(series: pl.Series) -> pl.Series:
 
 def to_labels(parts: list[pl.Series]) -> Labels:
     """From the parts that `as_categories` made."""
-    series = pl.concat(parts) if parts else pl.Series(dtype=pl.Categorical)
+    if not parts:
+        return Labels.constant("", 0)
+    series = pl.concat(parts)
     distinct = series.unique().drop_nulls()
     texts = ["" if is_blank(text) else tidy(text) for text in distinct.to_list()]
     index = {text: i for i, text in enumerate(sorted({"", *texts}))}  # polars' own order varies from run to run
@@ -78,25 +77,13 @@ def to_labels(parts: list[pl.Series]) -> Labels:
     return Labels(codes.take(series.to_physical().fill_null(null).to_numpy()), list(index))
 
 
-def split_numbers(series: pl.Series, plain_points: bool) -> tuple[pl.Series, Ints, pl.Series]:
-    """The plain numbers, then the rows and text of the other cells. Unless `plain_points`, 1.234 is not plain."""
-    if (series.dtype.is_numeric() and series.dtype != pl.Float32) or series.dtype == pl.Boolean:
-        return series.cast(pl.Float64), np.empty(0, np.int64), pl.Series(dtype=pl.Categorical)
-    text = as_text(series)  # a Float32's shortest text is the number that was meant
-    numbers = text.cast(pl.Float64, strict=False)
-    other = numbers.is_null() & text.is_not_null()
-    if not plain_points:
-        other |= text.str.contains(".", literal=True)
-    return numbers, other.arg_true().to_numpy().astype(np.int64), text.filter(other).cast(pl.Categorical)
-
-
 def to_ids(series: pl.Series) -> NDArray[np.int64]:
     """A 63-bit key per row, equal where ids match. Ids are too many to run `key` on each."""
-    text = as_text(series)
-    whole = text.cast(pl.Int64, strict=False)
-    if whole.null_count() == text.null_count() and not (whole < 0).any():
-        return whole.fill_null(NO_ID).to_numpy()
-    text = text.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
+    whole = series if series.dtype == pl.Int64 else as_text(series).cast(pl.Int64, strict=False)
+    keys = (whole.fill_null(NO_ID) if whole.has_nulls() else whole).to_numpy()
+    if np.count_nonzero(keys < 0) == whole.null_count() == series.null_count():
+        return keys
+    text = as_text(series).str.normalize("NFKC").str.strip_chars().str.to_lowercase()
     numbers = text.str.strip_suffix(".0").cast(pl.Int64, strict=False).fill_null(-1).to_numpy()
     hashes = (text.hash().to_numpy() | np.uint64(1 << 63)).view(np.int64)
     blank = text.is_in(list(BLANKS)).fill_null(True).to_numpy()

@@ -2,22 +2,22 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-import charset_normalizer
 import numpy as np
 import polars as pl
 
 from bbcast.arrays import Ints, in_threads
 from bbcast.errors import BbcastError, place
+from bbcast.tables.encoding import to_utf8
 from bbcast.tables.header import LAST_ROWS, SAMPLE_ROWS, Row, Wanted, extra_header_rows, find_header, total_rows
 from bbcast.tables.problems import MOST_INVALID, Kind, Log, Problem
 from bbcast.tables.rows import find_rows, has_stray_quote, requote
+from bbcast.tables.sources import Bytes
 from bbcast.tables.table import As, Block, Table
 
 BLOCK_BYTES = 1 << 21
@@ -26,6 +26,9 @@ _HEAD_BYTES = 1 << 22
 TOO_MANY_CELLS = Kind(
     "row", "left out", "the row has more cells than the header", "Put quotes around cells that hold the separator"
 )
+
+
+_Types = dict[int, type[pl.DataType]]  # by position
 
 
 class _Piece(NamedTuple):
@@ -37,10 +40,11 @@ class _Piece(NamedTuple):
 
 
 class DelimitedTable(Table):
-    def __init__(self, name: str, data: bytes, wanted: Wanted, log: Log) -> None:
+    def __init__(self, name: str, data: Bytes, wanted: Wanted, log: Log) -> None:
         text = to_utf8(name, data)
         # The separator is the one under which a header appears.
-        heads = {separator: _head(text, separator) for separator in ",;\t"}
+        top = text[:_HEAD_BYTES]
+        heads = {separator: _head(top, separator) for separator in ",;\t"}
         found = {separator: find_header(rows, wanted) for separator, (rows, _) in heads.items()}
         separator = max(found, key=lambda each: found[each][0])
         (_, filled), index = found[separator]
@@ -51,9 +55,12 @@ class DelimitedTable(Table):
         super().__init__(name, _named_rows(rows[index], rows[first:]), lines[index], separator)
 
         self._log = log
+        self._sample = rows[first:]
         self._width = _usual_width(len(self.header), rows[first:])
-        self._ends_whole = text.endswith(b"\n")
-        self._pieces, self._last_line = self._cut_pieces(text if self._ends_whole else text + b"\n", lines[first])
+        self._ends_whole = text[-1:] == b"\n"
+        self._pieces, self._last_line = self._cut_pieces(
+            text if self._ends_whole else b"".join([text, b"\n"]), lines[first]
+        )
 
     def most_rows(self) -> int:
         return min(self._last_line, sum(len(piece.text) for piece in self._pieces) // 2)
@@ -61,7 +68,8 @@ class DelimitedTable(Table):
     def blocks(self, columns: Mapping[int, As]) -> Iterator[Block]:
         too_long: list[Ints] = [np.empty(0, np.int64)]
         rows = 0
-        for block, lines in in_threads(lambda piece: self._parse(piece, columns), self._pieces):
+        attempts = self._types_to_try(columns)
+        for block, lines in in_threads(lambda piece: self._parse(piece, attempts), self._pieces):
             too_long.append(lines)
             rows += len(block.lines) + len(lines)
             yield block
@@ -70,12 +78,12 @@ class DelimitedTable(Table):
             self._log.refuse(problem.error(f", as do {len(problem.lines):,} of {rows:,} rows"))
         self._log.add(problem)
 
-    def _cut_pieces(self, text: bytes, line: int) -> tuple[list[_Piece], int]:
+    def _cut_pieces(self, text: Bytes, line: int) -> tuple[list[_Piece], int]:
         """The rows from this line on, in pieces that can be parsed apart, and the line after them."""
         pieces: list[_Piece] = []
         start, size = 0, BLOCK_BYTES
         for _ in range(line - 1):
-            start = text.index(b"\n", start) + 1
+            start = text.find(b"\n", start) + 1
         while start < len(text):
             end = text.find(b"\n", start + size) + 1 or len(text)
             piece = memoryview(text)[start:end]
@@ -107,7 +115,7 @@ class DelimitedTable(Table):
             )
         return piece
 
-    def _parse(self, piece: _Piece, columns: Mapping[int, As]) -> tuple[Block, Ints]:
+    def _parse(self, piece: _Piece, attempts: list[_Types]) -> tuple[Block, Ints]:
         """The piece's rows, and the lines of those with too many cells."""
         rows = find_rows(piece.text, self.separator, piece.quoted)
         lines = rows.first_lines + piece.line
@@ -115,21 +123,31 @@ class DelimitedTable(Table):
         if self._width > len(self.header):
             padded = np.frombuffer(piece.text, np.uint8)[rows.ends - 1] == ord(self.separator)
             too_long &= ~(padded & (rows.cells <= self._width))
-        try:
-            frame = self._frame(piece, {position: self._quick_type(how) for position, how in columns.items()})
-        except pl.exceptions.ComputeError:  # a cell such as NA or 45 %
-            frame = self._frame(piece, dict.fromkeys(columns, pl.String))
+        for types in attempts:
+            try:
+                frame = self._frame(piece, types)
+                break
+            except pl.exceptions.ComputeError:
+                if types is attempts[-1]:
+                    raise
         left_out = lines[too_long]
         if len(left_out):
             frame, lines = frame.filter(~too_long), lines[~too_long]
-        return Block({position: frame[str(position)] for position in columns}, lines), left_out
+        return Block({position: frame[str(position)] for position in attempts[0]}, lines), left_out
 
-    def _quick_type(self, how: As) -> type[pl.DataType]:
-        if how is As.NUMBER or (how is As.AMOUNT and self.separator == ","):
-            return pl.Float64
-        return pl.Categorical if how is As.LABEL else pl.String
+    def _types_to_try(self, columns: Mapping[int, As]) -> list[_Types]:
+        """The quickest first. A cell such as 33.3, NA or 45 % sends only its own piece on to the next."""
+        usual: _Types = {}
+        whole: _Types = {}
+        for position, how in columns.items():
+            is_number = how is As.NUMBER or (how is As.AMOUNT and self.separator == ",")
+            usual[position] = pl.Float64 if is_number else pl.Categorical if how is As.LABEL else pl.String
+            cells = "".join(row[position] for row in self._sample if position < len(row))
+            if (is_number or how is As.ID) and cells.isdigit():
+                whole[position] = pl.Int16 if how is As.NUMBER else pl.Int64
+        return [usual | whole] * bool(whole) + [usual, dict.fromkeys(columns, pl.String)]
 
-    def _frame(self, piece: _Piece, types: Mapping[int, type[pl.DataType]]) -> pl.DataFrame:
+    def _frame(self, piece: _Piece, types: _Types) -> pl.DataFrame:
         # Columns go by position, since their names may repeat.
         schema = {str(position): types.get(position, pl.String) for position in range(max(types) + 1)}
         return pl.read_csv(
@@ -143,20 +161,9 @@ class DelimitedTable(Table):
         )
 
 
-def to_utf8(name: str, data: bytes) -> bytes:
-    # Left to judge, the library takes some UTF-8 (a minus sign will do) for Windows text, and finds some of that too
-    # odd to be text. So ask only which encodings decode it.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
-    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
-    if match is None:
-        raise BbcastError("the file is not text in an encoding that bbcast reads", "Save it as CSV in UTF-8", name)
-    text = data if "utf_8" in match.could_be_from_charset else str(match).encode()
-    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
-
-
-def _head(text: bytes, separator: str) -> tuple[list[Row], list[int]]:
+def _head(top: bytes, separator: str) -> tuple[list[Row], list[int]]:
     """The first rows, and the line on which each starts (and the one after the last)."""
-    decoded = io.TextIOWrapper(io.BytesIO(text[:_HEAD_BYTES]), "utf-8-sig", errors="replace")
+    decoded = io.TextIOWrapper(io.BytesIO(top), "utf-8-sig", errors="replace")
     reader = csv.reader(decoded, delimiter=separator, skipinitialspace=True)
     rows, lines = [], [1]
     with suppress(csv.Error):  # a cell of over 128 KB ends the sample
@@ -179,7 +186,7 @@ def _usual_width(header: int, sample: list[Row]) -> int:
     return max(header, widths[(len(widths) - 1) // 2]) if widths else header
 
 
-def _row_end(text: bytes, inside: int) -> int:
+def _row_end(text: Bytes, inside: int) -> int:
     """Where the row ends, from a place inside one of its quoted cells."""
     found = re.compile(rb'[^"]*+"(?:[^"\n]*+"[^"]*+")*+[^"\n]*+(?=\n)').match(text, inside)
     return found.end() if found else len(text)

@@ -1,7 +1,7 @@
 """Small side tables, such as results and targets, in which any invalid cell is an error."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ from bbcast.tables.table import As, Table
 from bbcast.tables.text import name_key
 
 
-@dataclass(frozen=True)
-class Lookup:
+class Lookup(NamedTuple):
     name: str
     lines: Ints
     labels: dict[str, list[str]]
@@ -68,8 +67,6 @@ def locate(table: Table, names: Sequence[str], cure: str) -> dict[str, int]:
 def read_columns(table: Table, labels: dict[str, int], numbers: dict[str, int], spare: Collection[str] = ()) -> Lookup:
     """A `spare` number column is dropped if it holds only words."""
     cells = read_cells(table, [(i, As.LABEL) for i in labels.values()] + [(i, As.AMOUNT) for i in numbers.values()])
-    if not len(cells.lines):
-        raise BbcastError("there are no rows under the header", "Export the file again", table.where())
     lookup = Lookup(table.name, cells.lines, {}, {})
     for name, position in labels.items():
         lookup.labels[name] = (

@@ -1,6 +1,7 @@
 """What was left out or altered, and where. Nothing is dropped in silence."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -29,8 +30,7 @@ class Kind(NamedTuple):
     level: Level = "warning"
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     """The cells of one column that have one kind of problem."""
 
     kind: Kind
@@ -67,6 +67,7 @@ class Log:
 
     strict: bool = False
     tolerant: bool = False  # for `check`, which lists refusals rather than stopping at the first
+    spare: Collection[str] = ()  # fields that the run can do without, if too much of them is invalid
     problems: list[Problem] = field(default_factory=list)
     remarks: list[Message] = field(default_factory=list)
     refusals: list[BbcastError] = field(default_factory=list)
@@ -88,12 +89,15 @@ class Log:
     def note(self, text: str) -> None:
         self.remarks.append(Message("note", printable(text)))
 
+    def by_kind(self) -> dict[Kind, list[Problem]]:
+        kinds: dict[Kind, list[Problem]] = {}
+        for problem in self.problems:
+            kinds.setdefault(problem.kind, []).append(problem)
+        return kinds
+
     def messages(self) -> list[Message]:
         """One line per kind of problem, with its count and first example; warnings come first."""
-        by_kind: dict[Kind, list[Problem]] = {}
-        for problem in self.problems:
-            by_kind.setdefault(problem.kind, []).append(problem)
-        lines = [_summary(kind, problems) for kind, problems in by_kind.items()]
+        lines = [_summary(kind, problems) for kind, problems in self.by_kind().items()]
         return sorted(dict.fromkeys(lines + self.remarks), key=lambda message: message.level != "warning")
 
 

@@ -2,13 +2,14 @@
 
 import gzip
 import io
+import mmap
 import os
 import sys
 import zlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO, NamedTuple, TypeAlias
 
 import polars as pl
 
@@ -21,11 +22,11 @@ MOST_BYTES = 10**9
 DATA_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xls", ".parquet", ".dta", ".sav", ".zsav")
 _SAFE_TO_HOLD = 1 << 27
 
+Bytes: TypeAlias = bytes | mmap.mmap
 Inputs: TypeAlias = "Input | Iterable[Input] | Mapping[str, Input]"
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     name: str  # for messages
     label: str  # for a wave that has no label of its own
     content: Path | pl.DataFrame | None  # None is stdin
@@ -93,8 +94,9 @@ def too_large(name: str) -> BbcastError:
     return BbcastError("the file holds over 1 GB unpacked", "Split it, or drop the columns that are not needed", name)
 
 
-def read_bytes(name: str, path: Path | None) -> bytes:
+def read_bytes(name: str, path: Path | None) -> Bytes:
     """The whole content, unzipped."""
+    data: Bytes
     try:
         if path is None:
             data = _read_pipe(name, sys.stdin.buffer)
@@ -102,10 +104,22 @@ def read_bytes(name: str, path: Path | None) -> bytes:
             raise too_large(name)
         else:
             with path.open("rb") as file:
-                data = file.read() if path.is_file() else _read_pipe(name, file)
+                data = _read_file(file) if path.is_file() else _read_pipe(name, file)
     except OSError as error:
         raise unreadable(name, error) from None
-    return _gunzip(name, data) if data.startswith(b"\x1f\x8b") else data
+    return _gunzip(name, data) if data[:2] == b"\x1f\x8b" else data
+
+
+def _read_file(file: io.BufferedReader) -> Bytes:
+    size = os.fstat(file.fileno()).st_size
+    if size < 1 << 22 or sys.platform != "linux":
+        return file.read()
+    # Huge pages fill several times faster. Mapping the file itself would crash if it were rewritten meanwhile.
+    room = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
+    with suppress(OSError):
+        room.madvise(mmap.MADV_HUGEPAGE)
+    filled = file.readinto(room)
+    return room if filled == size else room[:filled]
 
 
 def _read_pipe(name: str, pipe: BinaryIO) -> bytes:
@@ -116,7 +130,7 @@ def _read_pipe(name: str, pipe: BinaryIO) -> bytes:
     return held.getvalue()
 
 
-def _gunzip(name: str, packed: bytes) -> bytes:
+def _gunzip(name: str, packed: Bytes) -> bytes:
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
             data = file.read(_SAFE_TO_HOLD)

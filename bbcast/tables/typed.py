@@ -1,7 +1,6 @@
 """Tables whose cells have types: frames, Parquet, Excel, Stata and SPSS."""
 
 import io
-import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -90,6 +89,8 @@ def labelled_table(name: str, data: bytes, stata: bool) -> Table:
 
 def excel_table(name: str, data: bytes, wanted: Wanted, log: Log) -> Table:
     """The sheet whose header names the most columns we need."""
+    import zipfile
+
     import fastexcel
 
     def rows_of(sheet: Any) -> list[Row]:

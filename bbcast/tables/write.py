@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import secrets
 import stat
 from collections.abc import Mapping
 from contextlib import suppress
@@ -60,7 +59,7 @@ def write_files(files: Mapping[Path, bytes]) -> None:
             for folder in reversed([folder for folder in target.parents if not folder.exists()]):
                 folder.mkdir(exist_ok=True)
                 made.append(folder)
-            draft = target.with_name(f".bbcast-{secrets.token_hex(6)}.tmp")
+            draft = target.with_name(f".bbcast-{os.urandom(6).hex()}.tmp")
             drafts[draft] = target
             _write_draft(draft, target, content)
         for draft, path in drafts.items():

@@ -43,14 +43,6 @@ def lead(margin: float, about: About) -> str:
     return f"{about['margin'][margin < 0]} +{abs(margin):.1f}"
 
 
-def leading_method(table: pl.DataFrame) -> str:
-    """The recommended one, or if --method dropped that, the last that rests on the poll."""
-    for rows in (table.filter("recommended"), table.filter(pl.col("n").is_not_null()), table):
-        if rows.height:
-            return str(rows["method"][-1])
-    return ""
-
-
 def headline(row: Row, about: About) -> str:
     """One region's or the nation's forecast, in a sentence."""
     if row["margin"] is None:

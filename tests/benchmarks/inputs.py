@@ -25,7 +25,9 @@ def clean(rows):
     for question in QUESTIONS:
         total = pl.sum_horizontal(f"{question}_dem", f"{question}_rep", f"{question}_other").cast(int).clip(1)
         dem, rep = (100 * pl.col(f"{question}_{option}").cast(int) // total for option in ("dem", "rep"))
-        wave = wave.with_columns(dem.alias(f"{question}_dem"), rep.alias(f"{question}_rep"), (100 - dem - rep).alias(f"{question}_other"))
+        wave = wave.with_columns(
+            dem.alias(f"{question}_dem"), rep.alias(f"{question}_rep"), (100 - dem - rep).alias(f"{question}_other")
+        )
     return wave
 
 

@@ -35,7 +35,9 @@ class Cost(NamedTuple):
 
 
 def _numbers(script, *arguments):
-    done = subprocess.run([sys.executable, "-c", script, *map(str, arguments)], capture_output=True, text=True, env=ENVIRONMENT)
+    done = subprocess.run(
+        [sys.executable, "-c", script, *map(str, arguments)], capture_output=True, text=True, env=ENVIRONMENT
+    )
     if done.returncode:
         raise RuntimeError(f"{arguments or script} failed: {done.stderr}")
     return map(float, done.stdout.split())
@@ -48,7 +50,10 @@ def compare(commands, most_runs=11):
         for name, command in commands.items():
             if sum(cost.seconds for cost in costs[name]) < SECONDS_EACH * (1 if len(costs[name]) >= 3 else 3):
                 costs[name].append(Cost(*_numbers(STARTER, *command)))
-    return {name: Cost(statistics.median(c.seconds for c in runs), max(c.megabytes for c in runs)) for name, runs in costs.items()}
+    return {
+        name: Cost(statistics.median(c.seconds for c in runs), max(c.megabytes for c in runs))
+        for name, runs in costs.items()
+    }
 
 
 def api_seconds(call):

@@ -39,7 +39,10 @@ def peers(file):
         for rows in SIZES:
             path = file(inputs.clean, rows)
             arguments = [path, ROOT / "bbcast/elections/data/population.csv", 2020, draws]
-            commands = {"bbcast": on_waves("national", path, "--draws", draws), "floor": [sys.executable, PEERS / "floor.py", path]}
+            commands = {
+                "bbcast": on_waves("national", path, "--draws", draws),
+                "floor": [sys.executable, PEERS / "floor.py", path],
+            }
             commands["pandas"] = [sys.executable, PEERS / "national.py", *arguments]
             if has_r and rows * draws < 10**9:  # its replicate weights alone would take 8 GB
                 commands["R"] = ["Rscript", PEERS / "national.R", *arguments]
@@ -61,10 +64,19 @@ def commands(file):
         runs["weight"] = [BBCAST, "weight", path, "--targets", targets]
         calls["weight"] = f"weight({str(path)!r}, targets={str(targets)!r})"
         runs["pivot"], calls["pivot"] = [BBCAST, "pivot", crowd], f"pivot({str(crowd)!r})"
-        runs["simulate"], calls["simulate"] = [BBCAST, "simulate", "--respondents", rows], f"simulate(respondents={rows})"
+        runs["simulate"], calls["simulate"] = (
+            [BBCAST, "simulate", "--respondents", rows],
+            f"simulate(respondents={rows})",
+        )
         costs = compare(runs, most_runs=5)
         for name, each in costs.items():
-            add(f"`{name}`", f"{rows:,}", cost(each), f"{each.seconds / costs['national'].seconds:.2f}", f"{api_seconds(calls[name]):.2f} s")
+            add(
+                f"`{name}`",
+                f"{rows:,}",
+                cost(each),
+                f"{each.seconds / costs['national'].seconds:.2f}",
+                f"{api_seconds(calls[name]):.2f} s",
+            )
 
 
 def shapes(file):
@@ -72,7 +84,12 @@ def shapes(file):
     add = table("Input", "Cost", "Against", "Its cost", "Ratio")
     for name, case, against, plain in [
         ("5,000 rows, 1,400 columns", (inputs.wide, 5000), "14 columns", (inputs.clean, 5000)),
-        ("A million rows with a late `NA`, a repeated id and state names", (inputs.untidy, MILLION), "A clean million", (inputs.clean, MILLION)),
+        (
+            "A million rows with a late `NA`, a repeated id and state names",
+            (inputs.untidy, MILLION),
+            "A clean million",
+            (inputs.clean, MILLION),
+        ),
         ("Ten million rows", (inputs.repeated, 10 * MILLION), "A million", (inputs.clean, MILLION)),
         ("100 waves of 5,000", (inputs.many_waves, 100), "10 waves", (inputs.many_waves, 10)),
     ]:

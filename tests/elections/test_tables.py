@@ -81,6 +81,11 @@ def test_polls_by_wave_keep_their_published_margin(national):
     )
 
 
+def test_a_bloc_may_hold_what_a_poll_average_leaves():
+    table = bbcast.national(random_wave(), election="us-president-2020", margin="dem+other,rep", draws=0)["national"]
+    assert row(table, method="polls")["margin"] == pytest.approx(100 - 2 * 43.41)
+
+
 def test_any_part_of_a_preset_can_be_replaced():
     results = pl.DataFrame({"state": STATES, "harris": 600, "trump": 400})
     table = bbcast.national(random_wave(), election="us-president-2024", results=results, draws=0)["national"]

@@ -120,7 +120,7 @@ def test_a_row_with_too_many_cells_is_left_out_even_if_its_last_is_blank(save):
         ("own_dem,own_rep\n", "no rows"),
         ("a,b\n1,2\n", "no column is a question"),
         (bytes(range(256)) * 9, "UTF-8"),
-        (gzip.compress(b"own_dem,own_rep\n" + b"60,40\n" * 99)[:-9], "cut off"),
+        (gzip.compress(b"own_dem,own_rep\n" + b"60,40\n" * 99, mtime=0)[:-9], "cut off"),
         (b"PK\x03\x04 not a workbook", "damaged"),
         (b"PAR1 not parquet", "damaged"),
         (b"$FL2 not spss", "damaged"),

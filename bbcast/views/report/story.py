@@ -8,7 +8,7 @@ from bbcast.elections.presets import bundled
 from bbcast.result import Result
 from bbcast.views import words
 from bbcast.views.report.palette import METHODS, option_colours
-from bbcast.views.terminal.trend import last_wave
+from bbcast.views.rows import last_wave, leading_method
 from bbcast.views.words import About, Row
 
 _NAMES = {"dem": "Dem", "rep": "Rep", "other": "Other"}
@@ -81,4 +81,4 @@ class Story:
 
 
 def _leading(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.filter(method=words.leading_method(rows))
+    return rows.filter(method=leading_method(rows))

@@ -4,9 +4,9 @@ import polars as pl
 
 from bbcast.errors import counted, listed
 from bbcast.result import Result
+from bbcast.views.rows import last_wave
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
 from bbcast.views.terminal.plain import grid
-from bbcast.views.terminal.trend import last_wave
 from bbcast.views.words import number
 
 _STATES_ACROSS = 4

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from bbcast.result import Result
 from bbcast.settings import QUESTIONS
+from bbcast.views.rows import last_wave
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
-from bbcast.views.terminal.trend import last_wave
 from bbcast.views.words import number
 
 _PARAMETERS = [

@@ -8,14 +8,15 @@ from bbcast.errors import counted, listed
 from bbcast.result import Result
 from bbcast.settings import METHODS
 from bbcast.views import words
+from bbcast.views.rows import last_wave, leading_method, scored_by_all
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
-from bbcast.views.terminal.trend import last_wave, methods_grid, trend
+from bbcast.views.terminal.trend import methods_grid, trend
 from bbcast.views.words import About, chance, number, signed, span
 
 
 def view(result: Result) -> Iterator[Part]:
     about, last = result.about, last_wave(result["states"])
-    method = words.leading_method(last)
+    method = leading_method(last)
     chosen = last.filter(method=method)
     basis = words.basis(method, last["wave"][0], int(chosen["n"].sum()))
     if last["state"].n_unique() == 1:
@@ -96,10 +97,8 @@ def _moves(change: pl.DataFrame, about: About) -> str:
 
 
 def _accuracy(last: pl.DataFrame, about: About) -> Grid:
-    """On the states that every method covers, so that the best is a fair best."""
-    scored = last.filter(pl.col("share_error").is_not_null())
-    common = scored.filter(pl.len().over("state") == pl.col("method").n_unique())
-    accuracy = state_accuracy(common if common.height else scored)
+    common = scored_by_all(last)
+    accuracy = state_accuracy(common if common.height else last)
     best = accuracy["margin_mae" if about["margin"] else "share_mae"].arg_min() if common.height else None
     columns = [
         Column("method", accuracy["method"].to_list(), label=True),

@@ -4,14 +4,15 @@ import polars as pl
 
 from bbcast.result import Result
 from bbcast.views import words
+from bbcast.views.rows import last_wave, leading_method
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
-from bbcast.views.terminal.trend import last_wave, methods_grid, trend
+from bbcast.views.terminal.trend import methods_grid, trend
 from bbcast.views.words import number, signed
 
 
 def view(result: Result) -> Iterator[Part]:
     about, last = result.about, last_wave(result["national"])
-    method = words.leading_method(last)
+    method = leading_method(last)
     row = last.filter(method=method).row(0, named=True)
     yield Lead(words.headline(row, about))
     college = result["college"].filter(wave=row["wave"], method=method)

@@ -3,9 +3,9 @@ from collections.abc import Iterator
 import polars as pl
 
 from bbcast.result import Result
+from bbcast.views.rows import last_wave
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
 from bbcast.views.terminal.split import split_grid
-from bbcast.views.terminal.trend import last_wave
 from bbcast.views.words import number
 
 

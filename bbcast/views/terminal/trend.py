@@ -11,10 +11,6 @@ from bbcast.views.words import About, chance, number, signed, span
 _LAST_WAVES = 12
 
 
-def last_wave(table: pl.DataFrame) -> pl.DataFrame:
-    return table.filter(pl.col("wave") == table["wave"][-1])
-
-
 def methods_grid(rows: pl.DataFrame, method: str, about: About) -> Grid:
     errors = rows["margin_error"].abs() if about["margin"] else rows["share_error"]
     best = errors.arg_min() if errors.count() > 1 else None

@@ -8,15 +8,14 @@ from bbcast.views.report.parts import Exhibit, Section, table
 from bbcast.views.report.sections.columns import METHOD, WAVE
 from bbcast.views.report.sections.errors import ERRORS, error_charts
 from bbcast.views.report.story import Story, method_name
-from bbcast.views.terminal.trend import last_wave
+from bbcast.views.rows import last_wave, scored_by_all
 
 _SCORED = pl.col("share_error").is_not_null()
 
 
 def section(story: Story) -> Section:
     exhibits, region = [], story.region
-    states = story.tables["forecast-states"].filter(_SCORED)
-    common = states.filter(pl.len().over("wave", "state") == pl.col("method").n_unique().over("wave"))
+    common = scored_by_all(story.tables["forecast-states"])
     if common.height:
         rows = state_accuracy(common).rename({"share_mae": "share_error", "margin_mae": "margin_error"})
         where = f"Averaged over the {region}s that every method covers, each counting once. "

@@ -8,7 +8,7 @@ from bbcast.views.report.palette import GREEN, ORANGE, Style
 from bbcast.views.report.parts import Exhibit, Section, table
 from bbcast.views.report.sections.errors import split_exhibit
 from bbcast.views.report.story import Story
-from bbcast.views.terminal.trend import last_wave
+from bbcast.views.rows import last_wave
 from bbcast.views.words import number
 
 _GROUPS = {

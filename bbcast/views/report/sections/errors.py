@@ -9,7 +9,7 @@ from bbcast.views.report.charts.lines import over_waves
 from bbcast.views.report.palette import GREEN, INK, ORANGE, WINE, Style
 from bbcast.views.report.parts import ColumnOf, Exhibit, table
 from bbcast.views.report.sections.columns import PEOPLE, WAVE
-from bbcast.views.terminal.trend import last_wave
+from bbcast.views.rows import last_wave
 from bbcast.views.words import number
 
 ERRORS: list[ColumnOf] = [("Error in shares", "share_error", number), ("Error in the margin", "margin_error", number)]

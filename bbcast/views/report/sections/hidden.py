@@ -11,7 +11,7 @@ from bbcast.views.report.parts import Exhibit, Section, table
 from bbcast.views.report.sections.columns import PEOPLE, region_column
 from bbcast.views.report.sections.errors import split_exhibit
 from bbcast.views.report.story import Story, with_option_names
-from bbcast.views.terminal.trend import last_wave
+from bbcast.views.rows import last_wave
 from bbcast.views.words import number, signed
 
 _REASONS = {"embarrassed": "Embarrassed", "harassed": "Fear harassment", "obstruct": "Obstruct polls"}

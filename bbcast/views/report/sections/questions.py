@@ -9,7 +9,7 @@ from bbcast.views.report.palette import METHODS, RESULT
 from bbcast.views.report.parts import Exhibit, Section, table
 from bbcast.views.report.sections.columns import MARGIN, METHOD, WAVE, forecast_columns
 from bbcast.views.report.story import Story, method_name
-from bbcast.views.terminal.trend import last_wave
+from bbcast.views.rows import last_wave
 
 
 def section(story: Story) -> Section:
