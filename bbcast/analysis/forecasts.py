@@ -107,7 +107,7 @@ def forecast_waves(study: Study, national: bool, wanted: Collection[str]) -> Ite
 def _draws(study: Study, forecaster: Forecaster, keep_states: bool) -> tuple[dict[str, Floats], dict[str, Floats]]:
     states: dict[str, list[Floats]] = {}
     nation: dict[str, list[Floats]] = {}
-    for batch in forecaster.draws(study.settings.draws, random_numbers(study)):
+    for batch in forecaster.draws(study.settings.draws, random_numbers(study), keep_states):
         for method, estimate in batch.items():
             nation.setdefault(method, []).append(estimate.nation)
             if keep_states:

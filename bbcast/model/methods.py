@@ -99,21 +99,23 @@ class Forecaster:
         by_state = sizes[self.asked.index(method)] if method in self.asked else sizes.min(0)
         return np.asarray(by_state.sum(keepdims=True) if national else by_state)
 
-    def draws(self, count: int, rng: Random) -> Iterator[dict[str, Estimate]]:
-        """Batches of draws with all three parts of the uncertainty."""
+    def draws(self, count: int, rng: Random, for_states: bool) -> Iterator[dict[str, Estimate]]:
+        """Batches of draws with all three parts of the uncertainty. Unless `for_states`, only the nation's count."""
         totals, plan = self.summary.totals, self.plan
         for drawn in draw_sums(totals.sums, totals.spreads, count, rng):
             sums = self.summary.terms.split(drawn)
             shape = sums.plain.shape[1:]
             shared = plan.shared_error * rng.standard_normal((*shape[:2], 1))
-            yield self._estimates(sums, self._shares(sums, rng), (shared, rng.standard_normal(shape)))
+            yield self._estimates(sums, self._shares(sums, rng, for_states), (shared, rng.standard_normal(shape)))
 
     def resampled(self, drawn: Floats, rng: Random) -> dict[str, Estimate]:
         """Draws with sampling noise alone, in the anchored forecast's local swing too: what can differ by wave."""
         sums = self.summary.terms.split(drawn)
         return self._estimates(sums, self._shares(sums, rng), redo_local_swing=True)
 
-    def _shares(self, sums: Sums, rng: "Random | None" = None) -> dict[str, tuple[Floats, Floats]]:
+    def _shares(
+        self, sums: Sums, rng: "Random | None" = None, plain_too: bool = True
+    ) -> dict[str, tuple[Floats, Floats]]:
         """Each method's state shares: as the state table has them, and survey-weighted for the nation."""
         noise = None
         if rng:
@@ -133,7 +135,7 @@ class Forecaster:
             }
 
         weighted = under(WEIGHTED)
-        for_states = weighted if self._state_weighting == WEIGHTED else under(PLAIN)
+        for_states = under(PLAIN) if plain_too and self._state_weighting == PLAIN else weighted
         return {method: (for_states[method], weighted[method]) for method in weighted}
 
     def _estimates(

@@ -39,7 +39,7 @@ class File(NamedTuple):
 
 @dataclass
 class Responses:
-    """Arrays by field, sharing no memory, with rows on the last axis. A question is its boxes, as `Answers` has them."""
+    """Arrays by field that share no memory, with rows on the last axis. A question is its boxes, as in `Answers`."""
 
     files: list[File]
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)

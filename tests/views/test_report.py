@@ -211,7 +211,7 @@ def test_an_analysis_that_fails_is_left_out_with_a_warning():
 def test_an_unreadable_age_costs_only_its_own_figures():
     wave = own_only(random_wave()).drop("state").with_columns(age=pl.lit("25-44"))
     page = report(wave)
-    assert "The report leaves out age" in said(page.result, "warning")
+    assert "Left out age" in said(page.result, "warning")
     assert page.text_of("h2") == ["The forecast", "What was left out", "What this assumes"]
     assert "25-44" not in page.text
     with pytest.raises(BbcastError, match="no known option or level"):
