@@ -104,7 +104,7 @@ def report(waves: Inputs, *, output: str | os.PathLike[str] | None = None, **opt
     result = report_tables(waves, Settings(**options))
     result.about["html"] = report_page(result)
     if output is not None:
-        write_files({Path(output): result.about["html"].encode()})
+        write_files({Path(output): [result.about["html"].encode()]})
     return _finished(result, None)
 
 
@@ -126,7 +126,7 @@ def pivot(file: Input, *, table: str | None = None, **options: Any) -> Result:
         from bbcast.views.crowd_plot import crowd_plot
 
         result.only(table)  # an error must come before any file is written
-        write_files({Path(settings.plot): crowd_plot(result, Path(settings.plot).suffix)})
+        write_files({Path(settings.plot): [crowd_plot(result, Path(settings.plot).suffix)]})
     return _finished(result, table)
 
 

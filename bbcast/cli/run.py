@@ -45,7 +45,7 @@ def deliver(result: "Result", destination: Destination) -> None:
     output = destination.output
     main = next(iter(result.values()))
 
-    def data() -> bytes:
+    def data() -> Iterator[bytes]:
         return to_json(main if output.table else result) if destination.format == "json" else to_csv(main)
 
     with writing_stdout():
@@ -60,10 +60,12 @@ def deliver(result: "Result", destination: Destination) -> None:
             name = "wave" if "wave" in result else "plain" if output.table else destination.command.replace("-", "_")
             write_stdout(_rendered(name, result))
         elif not output.output:
-            content = data()
-            if sys.stdout.isatty():
-                content = "\n".join(map(printable, content.decode().split("\n"))).encode()
-            write_stdout(content)
+            for piece in data():
+                write_stdout(_printable_lines(piece) if sys.stdout.isatty() else piece)
+
+
+def _printable_lines(content: bytes) -> bytes:
+    return "\n".join(map(printable, content.decode().split("\n"))).encode()
 
 
 def _rendered(view: str, result: "Result") -> bytes:

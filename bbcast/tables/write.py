@@ -4,7 +4,7 @@ import io
 import json
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +13,7 @@ import polars as pl
 from bbcast.errors import BbcastError
 
 _DIGITS = 12  # beyond this, sums differ with their order
+_ROWS_AT_A_TIME = 50_000
 _FORMULA = r"^[=+\-@\t\r]"
 _NUMBER = r"^[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?$"
 
@@ -29,23 +30,37 @@ def _guarded(text: pl.Series) -> pl.Series:
     return ("'" + text).zip_with(formula & ~text.str.contains(_NUMBER), text).alias(text.name)
 
 
-def to_csv(frame: pl.DataFrame) -> bytes:
+def to_csv(frame: pl.DataFrame) -> Iterator[bytes]:
+    """In pieces, so that a large table is never held twice."""
     header = _guarded(pl.Series(frame.columns, dtype=pl.String))
-    columns = [_guarded(series) if series.dtype == pl.String else series for series in _rounded(frame)]
-    out = io.BytesIO()
-    pl.DataFrame([series.alias(name) for series, name in zip(columns, header, strict=True)]).write_csv(out)
-    return out.getvalue()
+    for start in range(0, max(frame.height, 1), _ROWS_AT_A_TIME):
+        rows = _rounded(frame.slice(start, _ROWS_AT_A_TIME))
+        columns = [_guarded(series) if series.dtype == pl.String else series for series in rows]
+        named = pl.DataFrame([series.alias(name) for series, name in zip(columns, header, strict=True)])
+        named.write_csv(out := io.BytesIO(), include_header=start == 0)
+        yield out.getvalue()
 
 
-def to_json(tables: Mapping[str, pl.DataFrame] | pl.DataFrame) -> bytes:
+def to_json(tables: Mapping[str, pl.DataFrame] | pl.DataFrame) -> Iterator[bytes]:
     """An object of tables, or one table as a bare list of rows."""
     if isinstance(tables, pl.DataFrame):
-        return f"{_rounded(tables).write_json()}\n".encode()
-    members = (f"{json.dumps(name)}:{_rounded(frame).write_json()}" for name, frame in tables.items())
-    return ("{" + ",".join(members) + "}\n").encode()
+        yield from _json_rows(tables)
+    else:
+        for index, (name, frame) in enumerate(tables.items()):
+            yield f"{',' if index else '{'}{json.dumps(name)}:".encode()
+            yield from _json_rows(frame)
+        yield b"}"
+    yield b"\n"
 
 
-def write_files(files: Mapping[Path, bytes]) -> None:
+def _json_rows(frame: pl.DataFrame) -> Iterator[bytes]:
+    yield b"["
+    for index, rows in enumerate(frame.iter_slices(_ROWS_AT_A_TIME)):
+        yield ("," * bool(index) + _rounded(rows).write_json()[1:-1]).encode()
+    yield b"]"
+
+
+def write_files(files: Mapping[Path, Iterable[bytes]]) -> None:
     """Write every file beside its target first, so that a failure leaves all the old ones."""
     drafts: dict[Path, Path] = {}
     made: list[Path] = []
@@ -53,7 +68,7 @@ def write_files(files: Mapping[Path, bytes]) -> None:
         for path, content in files.items():
             if _is_stream(path):
                 with path.open("ab") as stream:
-                    stream.write(content)
+                    stream.writelines(content)
                 continue
             target = path.resolve()  # a symlink stays one
             for folder in reversed([folder for folder in target.parents if not folder.exists()]):
@@ -85,10 +100,10 @@ def _is_stream(path: Path) -> bool:
     return names_descriptor or str(path) in ("/dev/stdout", "/dev/stderr") or (path.exists() and not path.is_file())
 
 
-def _write_draft(draft: Path, target: Path, content: bytes) -> None:
+def _write_draft(draft: Path, target: Path, content: Iterable[bytes]) -> None:
     with draft.open("xb") as file:
         if target.exists():
             draft.chmod(stat.S_IMODE(target.stat().st_mode))
-        file.write(content)
+        file.writelines(content)
         file.flush()
         os.fsync(file.fileno())

@@ -1,0 +1,18 @@
+import csv
+import io
+import json
+
+import polars as pl
+import pytest
+
+from bbcast.tables import write
+
+
+@pytest.mark.parametrize("height", [0, 1, 7])
+def test_pieces_add_up_to_what_pythons_own_parsers_read(height, monkeypatch):
+    monkeypatch.setattr(write, "_ROWS_AT_A_TIME", 3)
+    frame = pl.DataFrame({"=name": ["a,\n]"] * height, "third": [1 / 3] * height}, {"=name": pl.String, "third": float})
+    text = b"".join(write.to_csv(frame)).decode()
+    assert list(csv.reader(io.StringIO(text))) == [["'=name", "third"]] + [["a,\n]", "0.333333333333"]] * height
+    rows = [{"=name": "a,\n]", "third": 0.333333333333}] * height
+    assert json.loads(b"".join(write.to_json({"a": frame, "b": frame}))) == {"a": rows, "b": rows}
