@@ -35,7 +35,7 @@ def test_the_smallest_panels(respondents):
 
 
 def test_the_seed_settles_the_bytes():
-    first, again, other = (to_csv(simulated(respondents=50, waves=2, seed=seed)) for seed in (1, 1, 2))
+    first, again, other = (list(to_csv(simulated(respondents=50, waves=2, seed=seed))) for seed in (1, 1, 2))
     assert first == again != other
 
 
