@@ -16,6 +16,7 @@ from bbcast.result import Result, wanted_tables
 from bbcast.settings import Input, Settings
 from bbcast.settings.pivot import PivotSettings
 from bbcast.settings.simulation import SimulationSettings
+from bbcast.settings.weight import WeightSettings
 from bbcast.tables.sources import Inputs
 from bbcast.tables.write import write_files
 
@@ -77,23 +78,15 @@ def check(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
     """
     from bbcast.analysis.check import check_tables
 
-    return check_tables(waves, _without_draws(options), wanted_tables("check", table))
+    return _finished(check_tables(waves, Settings(**options), wanted_tables("check", table)), table)
 
 
-def weight(
-    file: Input,
-    *,
-    targets: Input,
-    trim: float | None = None,
-    map: str | os.PathLike[str] | None = None,
-    strict: bool = False,
-    table: str | None = None,
-) -> Result:
-    """The file's own columns with `weight` raked to the targets (variable, level, share): the table `wave`."""
+def weight(file: Input, *, table: str | None = None, **options: Any) -> Result:
+    """The file's own columns with `weight` raked to the `targets` (variable, level, share): the table `wave`."""
     from bbcast.analysis.weight import weight_table
 
     wanted_tables("weight", table)
-    return _finished(weight_table(file, targets, trim, map, strict), table)
+    return _finished(weight_table(file, WeightSettings(**options)), table)
 
 
 def report(waves: Inputs, *, output: str | os.PathLike[str] | None = None, **options: Any) -> Result:

@@ -29,8 +29,14 @@ def ratio(top: ArrayLike, bottom: ArrayLike, otherwise: float = np.nan) -> Float
     return out
 
 
+def first_true(mask: Bools) -> int | None:
+    return int(mask.argmax()) if mask.any() else None
+
+
 def group_sums(group: Ints, groups: int, values: Floats | Bools | None = None) -> Floats:
     """Per group, the sum of the values, or the number of members."""
+    if groups == 1:  # much quicker
+        return np.array([len(group) if values is None else values.sum()], np.float64)
     return np.bincount(group, values, minlength=groups).astype(np.float64)
 
 

@@ -12,7 +12,6 @@ from bbcast.errors import BbcastError, listed
 from bbcast.survey.names import CIRCLES
 from bbcast.survey.people import match
 from bbcast.survey.waves import Wave
-from bbcast.tables.problems import MOST_INVALID
 
 Carried = dict[str, NDArray[Any]]
 
@@ -55,13 +54,12 @@ def _answers(wave: Wave, name: str) -> NDArray[Any]:
 
 
 def _same_people(wave: Wave, lender: Wave) -> tuple[Ints, Ints]:
-    rows, lent = match(wave.arrays.get("id"), lender.arrays.get("id"))
-    stayed = wave.region[rows] == lender.region[lent]
-    if (moved := np.count_nonzero(~stayed)) > MOST_INVALID * len(rows):
+    matches = match(wave.arrays, lender.arrays)
+    if matches.by_chance:
         raise BbcastError(
-            f"{moved:,} of the {len(rows):,} ids that waves {wave.label} and {lender.label} share are in another "
-            "region, so they are not the same people",
+            f"{matches.moved:,} of the {matches.shared_ids:,} ids that waves {wave.label} and {lender.label} share "
+            "are in another region, so they are not the same people",
             "Give a panel's lasting ids, or run the waves one at a time",
             wave.tally.files,
         )
-    return rows[stayed], lent[stayed]
+    return matches.rows, matches.other_rows

@@ -7,16 +7,19 @@ import numpy as np
 from bbcast.analysis.forecasts import WaveForecasts, random_numbers
 from bbcast.analysis.study import Study
 from bbcast.arrays import Floats, group_sums, ratio
-from bbcast.model.paired import holm, paired_changes, two_sided_p
+from bbcast.model.paired import paired_changes
+from bbcast.model.statistics import holm, two_sided_p
 from bbcast.settings import YARDSTICKS
 from bbcast.survey.people import match
 
 
 def change_rows(study: Study, before: WaveForecasts, after: WaveForecasts, national: bool) -> list[dict[str, Any]]:
     margin_of = study.election.margin_of
-    old_rows, new_rows = match(before.wave.arrays.get("id"), after.wave.arrays.get("id"))
-    stayed = before.wave.region[old_rows] == after.wave.region[new_rows]
-    matched = old_rows[stayed], new_rows[stayed]
+    matches = match(before.wave.arrays, after.wave.arrays)
+    matched = matches.rows, matches.other_rows
+    if matches.by_chance:
+        study.log.note("Waves share ids that mostly changed region, so they count as separate samples, not a panel.")
+        matched = matches.rows[:0], matches.other_rows[:0]
     overlap = group_sums(before.wave.region[matched[0]], len(study.regions))
 
     drawn: dict[str, list[Floats]] = {}

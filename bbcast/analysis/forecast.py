@@ -43,10 +43,9 @@ def forecast_tables(study: Study, wanted: Collection[str], national: bool) -> Re
     tables["national" if national else "states"] = tables["main"]
     if "accuracy" in wanted:
         tables["accuracy"] = (national_accuracy if national else state_accuracy)(tables["main"])
-    # For the report's histogram: the recommended method's, or if --method dropped that, the last one's.
-    ranked = sorted(made.of(False), key=lambda each: each.recommended) if "college" in making else []
-    won = [votes for each in ranked if (votes := drawn_votes(study, each)) is not None]
-    return study.result({name: tables[name] for name in wanted}, missing, college_draws=won[-1] if won else None)
+    # The last wave's, by method, for the report's histogram.
+    won = {each.method: drawn_votes(study, each) for each in made.of(national=False) if "college" in making}
+    return study.result({name: tables[name] for name in wanted}, missing, college_draws=won)
 
 
 def _missing(study: Study) -> dict[str, str]:

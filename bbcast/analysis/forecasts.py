@@ -8,11 +8,9 @@ import numpy as np
 from bbcast.analysis.study import Study
 from bbcast.arrays import Floats, Random, ratio
 from bbcast.elections.align import Shares
-from bbcast.elections.side_tables import frozen_slopes
 from bbcast.errors import BbcastError, listed
-from bbcast.model.fit import Slopes
 from bbcast.model.methods import PLAIN, WEIGHTED, Forecaster, Plan
-from bbcast.model.nation import covered, is_enough
+from bbcast.model.nation import ENOUGH_COVERED, covered, is_enough
 from bbcast.model.summary import summarise
 from bbcast.settings import METHODS
 from bbcast.survey.waves import Wave
@@ -22,7 +20,7 @@ _NEEDS = {
     "bootstrap": "the winner question and one other",
     "fixed": "the own and social questions without winner",
     "frozen": "--params, the winner question and one other",
-    "anchored": "--election or --baseline, and a poll that covers 80% of the population",
+    "anchored": f"--election or --baseline, and a poll that covers {ENOUGH_COVERED:.0%} of the population",
     "polls": "--polls, or an --election that has a poll average",
     "baseline": "--baseline, or an --election that has one",
 }
@@ -51,7 +49,7 @@ class WaveForecasts(NamedTuple):
         return [f for f in forecasts if not keep or f.method in keep or (f.recommended and "recommended" in keep)]
 
 
-def forecaster_for(study: Study, wave: Wave, draws: bool = False, frozen: Slopes | None = None) -> Forecaster:
+def forecaster_for(study: Study, wave: Wave, draws: bool = False) -> Forecaster:
     settings, election = study.settings, study.election
     summary = summarise(wave.poll(len(study.regions)), draws)
     on_states = settings.weighting == "all" or (settings.weighting == "auto" and not study.is_national(summary.people))
@@ -62,7 +60,7 @@ def forecaster_for(study: Study, wave: Wave, draws: bool = False, frozen: Slopes
         weighted_states=on_states or "weight" not in wave.arrays,
         sampled_population=election.population is None,
         pooled_slopes=settings.slopes == "pooled",
-        frozen=frozen,
+        frozen=study.frozen,
         baseline=baseline,
         swing_spread=settings.swing_spread / 100,
         shared_error=settings.shared_error / 100,
@@ -79,11 +77,10 @@ def random_numbers(study: Study) -> Random:
 def forecast_waves(study: Study, national: bool, wanted: Collection[str]) -> Iterator[WaveForecasts]:
     """One wave at a time, so that only its draws are held."""
     settings = study.settings
-    frozen = None if settings.params is None else frozen_slopes(settings.params, study.regions, study.log)
     draws = settings.draws > 0 and bool(set(wanted) - {"change"})  # that table makes its own
     seen: set[str] = set()
     for wave in study.each_wave("Forecasting"):
-        forecaster = forecaster_for(study, wave, settings.draws > 0, frozen)
+        forecaster = forecaster_for(study, wave, settings.draws > 0 and bool(wanted))
         drawn = _draws(study, forecaster, not national or "college" in wanted) if draws else ({}, {})
         states, nation = _methods(forecaster, *drawn)
         if not (nation if national else states):
@@ -97,7 +94,7 @@ def forecast_waves(study: Study, national: bool, wanted: Collection[str]) -> Ite
         )
         seen |= {forecast.method for forecast in made.of(national)}
         yield made
-    for method in sorted(settings.methods - seen - {"recommended"}):
+    if method := min(settings.methods - seen - {"recommended"}, default=None):
         needs = _NEEDS.get(method, f"the {method}_<option> columns")
         raise BbcastError(
             f"there is no {method} forecast, which needs {needs}", "Supply that, or choose another --method"
@@ -158,7 +155,7 @@ def _no_forecast(wave: Wave, forecaster: Forecaster) -> BbcastError:
     most = max(covered(each.weighted, forecaster.plan.population) for each in forecaster.point.values())
     if all(np.isnan(each.states).all() for each in forecaster.point.values()):
         return BbcastError(f"every turnout in wave {wave.label} is 0", "Check the turnout columns", wave.tally.files)
-    cause = f"wave {wave.label} covers {int(100 * most)}% of the population, and a national forecast needs 80%"
+    cause = f"wave {wave.label} covers {int(100 * most)}% of the population, and a national forecast needs {ENOUGH_COVERED:.0%}"
     return BbcastError(cause, "Use bbcast forecast for its regions", wave.tally.files)
 
 
@@ -166,7 +163,7 @@ def _remark(study: Study, made: WaveForecasts, national: bool, not_national: lis
     if national and not_national:
         methods = listed(not_national)
         study.log.note(
-            f"No national forecast by {methods} in wave {made.wave.label}: under 80% of the population is covered."
+            f"No national forecast by {methods} in wave {made.wave.label}: too little of the population is covered."
         )
     if not national and not made.forecaster.plan.weighted_states:
         study.log.note("Survey weights were left off the states, as in the paper; --weighting all applies them.")

@@ -3,10 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from bbcast.analysis import hidden_voters, representativeness
@@ -39,7 +37,7 @@ def report_tables(waves: Inputs, settings: Settings) -> Result:
         for name, table in result.items()
         if table.height
     }
-    college_draws = results["national"].about["college_draws"] if "national-college" in tables else None
+    college_draws = results["national"].about["college_draws"] if "national-college" in tables else {}
     tables |= {"report-waves": _waves(study), "report-problems": _problems(study.log)}
 
     given = [*(waves if isinstance(waves, list | tuple) else [waves]), *vars(settings).values()]
@@ -56,10 +54,10 @@ def report_tables(waves: Inputs, settings: Settings) -> Result:
 
 
 def _analyses(study: Study) -> dict[str, Result]:
+    results = {"forecast": forecast_tables(study, ("states", "accuracy"), national=False)}
     # Testing every region's move would take most of the time, and only a poll of one region shows it.
-    one_region = len({region for wave in study.waves for region in np.unique(wave.region)}) == 1
-    by_region = wanted_tables("forecast", None) if one_region else ("states", "accuracy")
-    results = {"forecast": forecast_tables(study, by_region, national=False)}
+    if results["forecast"]["states"]["state"].n_unique() == 1:
+        results["forecast"] = forecast_tables(study, wanted_tables("forecast", None), national=False)
 
     def attempt(command: str, analyse: Callable[[Collection[str]], Result], say: Callable[[str], None]) -> None:
         try:
@@ -69,8 +67,7 @@ def _analyses(study: Study) -> dict[str, Result]:
                 raise
             say(f"The report has no {command} figures: {error.cause}.")
 
-    again = replace(study, log=Log(remarks=study.log.remarks))  # or the problems of --params would count twice
-    attempt("national", lambda wanted: forecast_tables(again, wanted, national=True), study.log.note)
+    attempt("national", lambda wanted: forecast_tables(study, wanted, national=True), study.log.note)
     if any(wave.asks("winner") for wave in study.waves):
         attempt("fit", lambda _: fit_tables(study), study.log.note)
     if representativeness.is_asked(study):

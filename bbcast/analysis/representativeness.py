@@ -9,9 +9,10 @@ from bbcast.analysis.carry import Carried, with_carried
 from bbcast.analysis.scoring import NEEDS_RESULTS
 from bbcast.analysis.split import social_errors, split_columns
 from bbcast.analysis.study import Study
-from bbcast.arrays import Floats, group_sums, ratio
+from bbcast.arrays import Floats, group_sums
 from bbcast.errors import BbcastError
 from bbcast.model.nation import population_mean
+from bbcast.model.statistics import group_means
 from bbcast.result import Result, columns, frame
 from bbcast.survey.names import CIRCLES
 from bbcast.survey.waves import Wave
@@ -81,16 +82,11 @@ def _population(study: Study, wave: Wave, by_state: Floats, nation: Floats) -> F
 
 
 def _sample_and_circle(wave: Wave, answers: Carried, circle: str, levels: int) -> dict[str, Floats]:
-    given = {}
+    by_level = {"circle": answers[circle]} if circle in answers else {}
     if (own_level := answers.get(CIRCLES[circle])) is not None:
-        given["sample"] = own_level == np.arange(levels)[:, None], ~np.isnan(own_level)
-    if circle in answers:
-        given["circle"] = answers[circle], ~np.isnan(answers[circle][0])
-    made = {}
-    for name, (values, who) in given.items():
-        weight = who * wave.arrays.get("weight", 1.0)
-        weight = ratio(weight, weight.sum())
-        means = [np.where(who, row, 0) @ weight for row in values]
-        variances = [np.where(who, row - mean, 0) ** 2 @ weight**2 for row, mean in zip(values, means, strict=True)]
-        made[name], made[f"{name}_se"] = 100 * np.array(means), 100 * np.sqrt(variances)
+        by_level["sample"] = np.where(np.isnan(own_level), np.nan, own_level == np.arange(levels)[:, None])
+    made, everyone = {}, np.zeros(len(wave.region), np.intp)
+    for name, rows in by_level.items():
+        mean, variance, _ = np.hstack([group_means(row, everyone, 1, wave.arrays.get("weight")) for row in rows])
+        made[name], made[f"{name}_se"] = 100 * mean, 100 * np.sqrt(variance)
     return made

@@ -9,13 +9,15 @@ import numpy as np
 import polars as pl
 
 from bbcast import progress
+from bbcast.analysis.params import frozen_slopes
 from bbcast.arrays import Bools, Floats, Ints, group_sums
+from bbcast.elections.demographics import VARIABLES, Demographics
 from bbcast.elections.election import Election, load_election
 from bbcast.elections.presets import preset
 from bbcast.elections.regions import Regions
-from bbcast.elections.side_tables import VARIABLES, Demographics
 from bbcast.elections.sources import preset_rows
 from bbcast.errors import BbcastError, listed
+from bbcast.model.fit import Slopes
 from bbcast.model.nation import is_enough
 from bbcast.result import Result
 from bbcast.settings import Settings
@@ -43,6 +45,7 @@ class Study:
     waves: list[Wave]
     election: Election
     demographics: Demographics | None
+    frozen: Slopes | None
 
     @property
     def regions(self) -> Regions:
@@ -103,14 +106,18 @@ def open_study(
     log = log or Log(settings.strict, spare=FOR_FIT)
     if settings.baseline is None and preset(settings.election).baseline is None:
         extras = set(extras) - {"past_vote"}
-    _limit_draws(settings.draws, regions=1, options=2)
+    _limit_draws(settings.draws, 2, "The default of 1000 is enough for most uses")  # whatever the files hold
     demographics = Demographics.load(settings.demographics, log) if "age" in extras else None
     levels = {variable: demographics.levels(variable) for variable in VARIABLES} if demographics else {}
     survey = SurveyReader(settings, log, extras, levels, [] if layouts is None else layouts).read(inputs)
     polled = len(survey.regions)
     election = load_election(settings, survey.options, survey.regions, log)
-    _limit_draws(settings.draws, len(survey.regions), len(survey.options))
-    study = Study(settings, log, survey.waves, election, demographics)
+    shares = len(survey.regions) * len(survey.options)
+    _limit_draws(settings.draws, shares, f"Give --draws {MOST_DRAWN_SHARES // shares} or fewer")
+    frozen = None if settings.params is None else frozen_slopes(settings.params, survey.regions, log)
+    study = Study(settings, log, survey.waves, election, demographics, frozen)
+    if election.polls and (without := [wave.label for wave in study.waves if not election.polls_for(wave.label)]):
+        log.note(f"--polls has no rows for wave {listed(without)}; its waves are {listed(sorted(election.polls))}.")
     if election.population is not None and not election.population[:polled].all():
         present = sum(group_sums(wave.region, len(survey.regions)) for wave in survey.waves) > 0
         if len(unknown := study.names[present & (election.population == 0)]):
@@ -118,7 +125,7 @@ def open_study(
     return study
 
 
-def _limit_draws(draws: int, regions: int, options: int) -> None:
-    if draws * regions * options > MOST_DRAWN_SHARES:
-        cause = f"with {draws:,} draws, draws × regions × options is over the limit of 20 million"
-        raise BbcastError(cause, "Give fewer --draws; 1000 is enough for most uses")
+def _limit_draws(draws: int, shares: int, cure: str) -> None:
+    if draws * shares > MOST_DRAWN_SHARES:
+        limit = f"{MOST_DRAWN_SHARES / 1e6:g} million"
+        raise BbcastError(f"with {draws:,} draws, draws × regions × options is over the limit of {limit}", cure)

@@ -8,7 +8,7 @@ from bbcast.cli.run import run
 from bbcast.settings import ELECTION, READING
 
 
-@with_options("check", READING, ELECTION, "weighting", OUTPUT)
+@with_options("check", READING, ELECTION, "weighting", "draws", OUTPUT)
 def command(waves: Waves, **options: Any) -> None:
     """Show how an export is read and what would be left out. Run this first.
 

@@ -2,18 +2,23 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
 from bbcast.cli.options import Output
 from bbcast.errors import BbcastError, UsageError, quoted
-from bbcast.settings import TABLES
+from bbcast.settings import TABLES, Settings
+from bbcast.settings.pivot import PivotSettings
+from bbcast.settings.weight import WeightSettings
 
-_INPUT_OPTIONS = (
-    *("map", "results", "baseline", "polls", "population", "electoral_votes", "demographics"),
-    *("params", "targets", "truth"),
-)
+# Every option that names a file is an input, but for the one plot.
+_INPUT_OPTIONS = {
+    each.name
+    for table in (Settings, WeightSettings, PivotSettings)
+    for each in fields(table)
+    if each.metadata["metavar"] == "FILE"
+} - {"plot"}
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bbcast.arrays import Bools, Ints
 from bbcast.tables.columns import Labels
 from bbcast.tables.problems import Kind, Problem
-from bbcast.tables.text import key, natural
+from bbcast.tables.text import key
 
 ONLY_QUESTION = "all"  # of a file without the column
 NO_QUESTION = -1
@@ -35,9 +35,7 @@ class Questions:
 
 def find_questions(labels: Labels, lines: Ints, file: str, column: str | None) -> tuple[Questions, Ints]:
     """In natural order, and each in its commonest spelling."""
-    counts = labels.counts()
-    rarest_first = [labels.texts[code] for code in np.argsort(-counts, kind="stable")[::-1].tolist() if counts[code]]
-    names = sorted({key(text): text for text in rarest_first if text}.values(), key=natural)
+    names = labels.spellings()
     index = {key(name): position for position, name in enumerate(names)}
     question = labels.map(lambda text: index.get(key(text), NO_QUESTION), np.intp)
     first_lines = np.full(len(names) + 1, lines[-1])  # the spare one takes NO_QUESTION

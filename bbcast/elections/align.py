@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbcast.arrays import Floats, Ints, ratio
+from bbcast.arrays import Floats, Ints, first_true, ratio
 from bbcast.elections.options import OTHER
 from bbcast.elections.regions import Regions, is_nation, us_state
 from bbcast.errors import BbcastError, listed, quoted
-from bbcast.model.nation import ENOUGH_COVERED
+from bbcast.model.nation import ENOUGH_COVERED, is_enough
 from bbcast.tables.lookup import Lookup
 from bbcast.tables.problems import Kind, Log, Problem
 from bbcast.tables.text import is_number, key
@@ -65,7 +65,9 @@ class Aligner(NamedTuple):
         values = self._by_option(table)
         nation = self._national_row(table, rows, values)
         if np.isnan(nation).any():
-            needs = "80% of the population" if self.adults else "votes, a row for all, or --population"
+            needs = (
+                f"{ENOUGH_COVERED:.0%} of the population" if self.adults else "votes, a row for all, or --population"
+            )
             self.log.note(f"{table.name} gives no national figure, which needs {needs}.")
         states = nation[:, None] if self.regions.whole else self._by_region(values, rows)
         lacks = tuple(option for option in self.options if option not in (*table.numbers, OTHER))
@@ -77,7 +79,7 @@ class Aligner(NamedTuple):
         rows = self._rows(table, waves.tolist())
         values = self._by_option(table)
         values /= 100 if values.sum(0).max() > 1.2 else 1
-        for row in np.flatnonzero(values.sum(0) > 1.2)[:1]:
+        if (row := first_true(values.sum(0) > 1.2)) is not None:
             raise table.error(row, None, "the shares add up to over 120", "Give the poll average in percent")
         values[:, values.sum(0) == 0] = np.nan
         rest = 1 - values.sum(0)
@@ -126,6 +128,6 @@ class Aligner(NamedTuple):
         people = dict(zip(map(_identity, self.adults.labels["state"]), self.adults.numbers["adults"], strict=True))
         people.pop("us", None)
         weights = counts * np.array([people.get(_identity(label), 0) for label in table.labels["state"]])
-        if weights.sum() < ENOUGH_COVERED * sum(people.values()):
+        if not is_enough(float(ratio(weights.sum(), sum(people.values()), 0))):
             return np.full(len(values), np.nan)
         return values @ (counts if in_votes else ratio(weights, totals, 0))

@@ -10,7 +10,7 @@ from bbcast.elections import sources
 from bbcast.elections.align import Aligner, Shares
 from bbcast.elections.options import OTHER, Margin, find_margin
 from bbcast.elections.presets import aliases, past_aliases, preset
-from bbcast.elections.regions import MOST_REGIONS, Regions, is_nation
+from bbcast.elections.regions import MOST_REGIONS, Regions, is_nation, too_many_regions
 from bbcast.errors import BbcastError
 from bbcast.settings import Input, Settings
 from bbcast.tables.lookup import Lookup
@@ -69,7 +69,7 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
         for table in filter(None, [adults, college, baseline]):
             regions.extend(label for label in table.labels["state"] if label and not is_nation(label))
             if len(regions) > MOST_REGIONS:
-                raise BbcastError(f"there are over {MOST_REGIONS:,} regions", "Merge them into larger ones", table.name)
+                raise too_many_regions(table.name)
     align = Aligner(options, regions, polled, adults, log)
     return Election(
         options,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from bbcast.elections.presets import bundled
+from bbcast.errors import BbcastError
 from bbcast.tables.text import key
 
 WHOLE = "all"  # the one region of a poll that has no others
@@ -32,6 +33,10 @@ def fips_states() -> dict[str, str]:
 
 def is_nation(label: str) -> bool:
     return key(label) in ("us", WHOLE)
+
+
+def too_many_regions(where: str) -> BbcastError:
+    return BbcastError(f"there are over {MOST_REGIONS:,} regions", "Merge them into larger ones", where)
 
 
 class Regions:

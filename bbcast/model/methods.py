@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bbcast.arrays import Floats, Random, ratio
-from bbcast.model import anchor
+from bbcast.model.anchor import Anchor, trust
 from bbcast.model.fit import Fit, Slopes, degrees_of_freedom, fit, moments, needs_pooling
 from bbcast.model.mix import FIXED_WEIGHTS, mix, question_weights
 from bbcast.model.nation import covered, is_enough, population_mean
@@ -24,13 +24,27 @@ class Plan(NamedTuple):
 
     population: Floats
     weighted_states: bool
-    sampled_population: bool = False  # it is the sum of survey weights, so a draw redoes it
-    pooled_slopes: bool = False
-    frozen: Slopes | None = None
-    baseline: Floats | None = None  # (option, 1, state)
-    swing_spread: float = 0
-    shared_error: float = 0
-    state_error: float = 0
+    sampled_population: bool  # it is the sum of survey weights, so a draw redoes it
+    pooled_slopes: bool
+    frozen: Slopes | None
+    baseline: Floats | None  # (option, 1, state)
+    swing_spread: float
+    shared_error: float
+    state_error: float
+
+
+class Shares(NamedTuple):
+    """One method's states, by (option, draw, state)."""
+
+    states: Floats  # as the state table has them
+    weighted: Floats  # for the nation
+
+
+class Errors(NamedTuple):
+    """What no sample size removes, per option and draw."""
+
+    shared: Floats
+    by_state: Floats  # standard normals
 
 
 class Estimate(NamedTuple):
@@ -58,19 +72,18 @@ class Forecaster:
             self.fit = fit(point, self.n, needs_pooling(point.cross, self.asked, self.n) | plan.pooled_slopes)
         self.main = "bootstrap" if self.fit else "fixed" if len(self.asked) == 2 else self.asked[0]
 
-        self._trust: Floats | None = None
-        self._local_swing: Floats = np.zeros(1)
-        shares = self._shares(sums)
-        for_states, for_nation = shares[self.main]
-        if plan.baseline is not None and is_enough(covered(for_nation - plan.baseline, plan.population)):
-            covariance = ratio(point.cross.sum((2, 3)), degrees_of_freedom(self.n), np.inf)
-            weights = self.mixes(sums).get(self.main, np.eye(3)[self._positions[0], :, None, None])
-            trusted = anchor.trust(
-                weights, np.nan_to_num(covariance, posinf=1), self.n, plan.swing_spread, plan.state_error
-            )
-            self._trust = np.where(np.isnan(for_states[0]), 0, trusted)
-            self._local_swing = anchor.local_swing(for_states, plan.baseline, plan.population, self._trust)
-        self.point = self._estimates(sums, shares)
+        self._point_shares = self._shares(sums)
+        self._anchor = self._make_anchor(sums, point.cross)
+        self.point = self._estimates(sums, self._point_shares)
+
+    def _make_anchor(self, sums: Sums, cross: Floats) -> Anchor | None:
+        plan, main = self.plan, self._point_shares[self.main]
+        if plan.baseline is None or not is_enough(covered(main.weighted - plan.baseline, plan.population)):
+            return None
+        covariance = ratio(cross.sum((2, 3)), degrees_of_freedom(self.n), 1)
+        weights = self.mixes(sums).get(self.main, np.eye(3)[self._positions[0], :, None, None])
+        trusted = trust(weights, covariance, self.n, plan.swing_spread, plan.state_error)
+        return Anchor(plan.baseline, np.where(np.isnan(main.states[0]), 0, trusted), plan.swing_spread)
 
     def mixes(self, sums: Sums) -> dict[str, Floats]:
         """Each mixed method's weights on own, social and winner."""
@@ -106,17 +119,15 @@ class Forecaster:
             sums = self.summary.terms.split(drawn)
             shape = sums.plain.shape[1:]
             shared = plan.shared_error * rng.standard_normal((*shape[:2], 1))
-            yield self._estimates(sums, self._shares(sums, rng, for_states), (shared, rng.standard_normal(shape)))
+            yield self._estimates(sums, self._shares(sums, rng, for_states), Errors(shared, rng.standard_normal(shape)))
 
     def resampled(self, drawn: Floats, rng: Random) -> dict[str, Estimate]:
         """Draws with sampling noise alone, in the anchored forecast's local swing too: what can differ by wave."""
         sums = self.summary.terms.split(drawn)
-        return self._estimates(sums, self._shares(sums, rng), redo_local_swing=True)
+        return self._estimates(sums, self._shares(sums, rng))
 
-    def _shares(
-        self, sums: Sums, rng: "Random | None" = None, plain_too: bool = True
-    ) -> dict[str, tuple[Floats, Floats]]:
-        """Each method's state shares: as the state table has them, and survey-weighted for the nation."""
+    def _shares(self, sums: Sums, rng: "Random | None" = None, plain_too: bool = True) -> dict[str, Shares]:
+        """With `rng`, small states get their extra noise."""
         noise = None
         if rng:
             root = matrix_root(self.summary.covariance)
@@ -124,7 +135,7 @@ class Forecaster:
         mixes = self.mixes(sums)
 
         def under(weighting: int) -> dict[str, Floats]:
-            totals = sums[weighting]
+            totals = sums.weighted if weighting == WEIGHTED else sums.plain
             questions = totals * ratio(1, totals.sum(1) * self._exists[weighting])[:, None]
             if noise is not None:
                 questions += noise * small_state_scale(self.summary.effective[weighting])[:, None, None]
@@ -136,40 +147,35 @@ class Forecaster:
 
         weighted = under(WEIGHTED)
         for_states = under(PLAIN) if plain_too and self._state_weighting == PLAIN else weighted
-        return {method: (for_states[method], weighted[method]) for method in weighted}
+        return {method: Shares(for_states[method], weighted[method]) for method in weighted}
 
-    def _estimates(
-        self,
-        sums: Sums,
-        shares: dict[str, tuple[Floats, Floats]],
-        errors: tuple[Floats, Floats] | None = None,
-        redo_local_swing: bool = False,
-    ) -> dict[str, Estimate]:
-        """`errors` are the shared error, and standard normals for the states'."""
-        plan = self.plan
-        population = sums.weight if plan.sampled_population else plan.population
+    def _estimates(self, sums: Sums, shares: dict[str, Shares], errors: Errors | None = None) -> dict[str, Estimate]:
+        population = sums.weight if self.plan.sampled_population else self.plan.population
+        both = None if errors is None else errors.shared + self.plan.state_error * errors.by_state
         estimates = {}
-        both = None if errors is None else errors[0] + plan.state_error * errors[1]
-        for method, (for_states, for_nation) in shares.items():
-            national = _disturbed(for_nation, both)
-            states = national if for_states is for_nation else _disturbed(for_states, both)
-            estimates[method] = Estimate(states, national, population_mean(national, population))
-        if plan.baseline is not None and self._trust is not None:
-            shared, own_errors = errors or (None, None)
-            since_recalled = None
-            if self._recalls.any():
-                recalled = sums.recalled * ratio(1, sums.recalled.sum(0) * self._recalls)
-                since_recalled = _disturbed(shares["own"][1], shared) - recalled
-            for_states, for_nation = shares[self.main]
-            swing = anchor.national_swing(_disturbed(for_nation, shared), plan.baseline, population, since_recalled)
-            local = self._local_swing
-            if redo_local_swing:
-                local = anchor.local_swing(for_states, plan.baseline, population, self._trust)
-            states = normalised(plan.baseline + swing + local)
-            if own_errors is not None:
-                states = with_error(states, plan.swing_spread * np.sqrt(1 - self._trust) * own_errors)
+        for method, each in shares.items():
+            weighted = _disturbed(each.weighted, both)
+            states = weighted if each.states is each.weighted else _disturbed(each.states, both)
+            estimates[method] = Estimate(states, weighted, population_mean(weighted, population))
+        if self._anchor:
+            states = self._anchored(self._anchor, sums, shares, population, errors)
             estimates["anchored"] = Estimate(states, states, population_mean(states, population))
         return estimates
+
+    def _anchored(
+        self, anchor: Anchor, sums: Sums, shares: dict[str, Shares], population: Floats, errors: Errors | None
+    ) -> Floats:
+        shared, by_state = errors or (None, None)
+        since_recalled = None
+        if self._recalls.any():
+            recalled = sums.recalled * ratio(1, sums.recalled.sum(0) * self._recalls)
+            since_recalled = _disturbed(shares["own"].weighted, shared) - recalled
+        swing = anchor.national_swing(_disturbed(shares[self.main].weighted, shared), since_recalled, population)
+        if errors is None:
+            return anchor.shares(swing + anchor.local_swing(shares[self.main].states, population), None)
+        # A draw's state error already holds the noise of the local swing, so that keeps its point value.
+        local = anchor.local_swing(self._point_shares[self.main].states, self.plan.population)
+        return anchor.shares(swing + local, by_state)
 
 
 def _disturbed(shares: Floats, errors: Floats | None) -> Floats:

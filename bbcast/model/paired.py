@@ -1,11 +1,10 @@
 """Draws of two waves at once, in which a respondent of both has the same multiplier in each."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from bbcast.arrays import Floats, Ints, Random, ratio
+from bbcast.arrays import Ints, Random
 from bbcast.model.methods import Estimate, Forecaster
 from bbcast.model.sampling import draw_sums
 from bbcast.model.summary import add_up
@@ -40,17 +39,3 @@ def paired_changes(
             for method in new
             if method in old
         }
-
-
-def two_sided_p(t: Floats, freedom: Floats) -> Floats:
-    """Student's, since a few people misjudge their own spread. Wallace's approximation spares importing scipy."""
-    z = np.sqrt(freedom * np.log1p(ratio(t**2, freedom))) * (8 * freedom + 1) / (8 * freedom + 3)
-    return np.array([math.erfc(each / math.sqrt(2)) for each in z])
-
-
-def holm(p: Floats) -> Floats:
-    """Holm's adjustment for testing all of them. NaN stays NaN."""
-    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
-    adjusted = np.full(len(p), np.nan)
-    adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)), 1)
-    return adjusted

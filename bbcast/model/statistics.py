@@ -1,5 +1,6 @@
-"""Weighted means, the median split and regressions, for the analyses beside the forecast."""
+"""Weighted means, the median split, regressions and p-values."""
 
+import math
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,8 +35,7 @@ def group_means(values: Floats, group: Ints, groups: int, weight: Floats | None 
 
 def group_medians(values: Floats, group: Ints, groups: int) -> Floats:
     order, starts = sort_by(group, groups)
-    runs = (np.sort(values[order[start:end]]) for start, end in pairwise(starts))
-    return np.array([(run[(len(run) - 1) // 2] + run[len(run) // 2]) / 2 if len(run) else np.nan for run in runs])
+    return np.array([np.median(values[order[start:end]]) if end > start else np.nan for start, end in pairwise(starts)])
 
 
 def above_median(values: Floats, group: Ints, groups: int) -> Bools:
@@ -79,3 +79,17 @@ def ordinary_least_squares(predictors: list[Floats], outcome: Floats) -> Coeffic
     se = np.sqrt(np.diag(inverse) * (residuals @ residuals) / freedom)
     t = ratio(estimate, se * (se > 1e-12))
     return Coefficients(estimate, se, t, 2 * stdtr(freedom, -np.abs(t)))
+
+
+def two_sided_p(t: Floats, freedom: Floats) -> Floats:
+    """Student's, since a few people misjudge their own spread. Wallace's approximation spares importing scipy."""
+    z = np.sqrt(freedom * np.log1p(ratio(t**2, freedom))) * (8 * freedom + 1) / (8 * freedom + 3)
+    return np.array([math.erfc(each / math.sqrt(2)) for each in z])
+
+
+def holm(p: Floats) -> Floats:
+    """Holm's adjustment for testing all of them. NaN stays NaN."""
+    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)), 1)
+    return adjusted

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bbcast.arrays import Bools, Floats, Ints, group_sums, ratio
+from bbcast.model.fit import degrees_of_freedom
 from bbcast.model.poll import Poll
 from bbcast.model.sampling import Spread
-from bbcast.model.sums import Block, Terms, slices
+from bbcast.model.sums import Block, Sizes, Terms, slices
 
 
 class Totals(NamedTuple):
@@ -51,7 +52,6 @@ class Summary(NamedTuple):
 
 def summarise(poll: Poll, draws: bool) -> Summary:
     terms = Terms(poll)
-    questions = len(poll.questions)
     totals = add_up(terms.of, terms.count, poll.region, poll.regions, draws, terms.answer_terms)
     people = group_sums(poll.region, poll.regions)
 
@@ -61,14 +61,15 @@ def summarise(poll: Poll, draws: bool) -> Summary:
     has_weight = True if poll.weight is None else poll.weight > 0
     given = [np.asarray(each.boxes.sum(0) > 0) for each in poll.questions.values()]
     answered = [[count(who) for who in given], [count(who & has_weight) for who in given]]
-    effective = ratio(totals.sizes**2, totals.squares, 0)[: 2 * questions].reshape(2, questions, -1)
+    kish = Sizes.split(ratio(totals.sizes**2, totals.squares, 0))
+    effective = np.array([kish.plain, kish.weighted])
     covariance = _within_states(terms, totals) if draws else np.zeros((0, 0))
     return Summary(terms, totals, people, np.array(answered), effective, covariance)
 
 
 def _within_states(terms: Terms, totals: Totals) -> Floats:
     sums, n = totals.sums[terms.answer_terms, 0], terms.split(totals.sums).complete[0]
-    if (freedom := np.maximum(n - 1, 0).sum()) > 0:
+    if (freedom := degrees_of_freedom(n)) > 0:
         return np.asarray((totals.moments - ratio(sums, n, 0) @ sums.T) / freedom)
     # No state has two people to compare, so assume the widest spread: each backs one option at random.
     questions, options = terms.shape

@@ -24,11 +24,26 @@ class Sums(NamedTuple):
     recalled: Floats  # (option): the weights of those who recall that vote; empty without past votes
 
 
+class Sizes(NamedTuple):
+    """Views of what each respondent adds to the denominator of each ratio."""
+
+    plain: Floats  # (question)
+    weighted: Floats  # (question)
+    complete: Floats
+    weight: Floats
+    recalled: Floats
+
+    @staticmethod
+    def split(array: Floats) -> "Sizes":
+        plain, weighted = np.split(array[:-3], 2)
+        return Sizes(plain, weighted, *array[-3:])
+
+
 class Block(NamedTuple):
     """Some respondents' terms, and each one's weight in every ratio that the terms make."""
 
     terms: Floats  # (term, respondent)
-    sizes: Floats  # (ratio, respondent): plain and weighted per question, weight, complete, recalled
+    sizes: Floats  # (ratio, respondent)
 
 
 class Terms:
@@ -54,28 +69,29 @@ class Terms:
     def of(self, rows: Ints) -> Block:
         poll, questions = self.poll, self.shape[0]
         block = Block(np.empty((self.count, len(rows))), np.empty((2 * questions + 3, len(rows))))
-        out, sizes = self.split(block.terms), block.sizes
-        weight = 1 if poll.weight is None else poll.weight.take(rows)
-        out.weight[:] = sizes[-3] = weight
+        out, sizes = self.split(block.terms), Sizes.split(block.sizes)
+        out.weight[:] = sizes.weight[:] = 1 if poll.weight is None else poll.weight.take(rows)
         answered = np.empty((questions, len(rows)), bool)
         for i, answers in enumerate(poll.questions.values()):
             boxes = np.stack([box.take(rows) for box in answers.boxes])
             shares_of(boxes, 0, out=out.answers[i])
-            answered[i] = sizes[i] = boxes.any(0)
-            if i == 0:  # only own is asked beside a past vote
-                sizes[-1] = 0 if poll.past_vote is None else sizes[0] * weight * (poll.past_vote.take(rows) >= 0)
-            if answers.turnout is not None:
-                sizes[i] *= answers.turnout.take(rows)
-            np.multiply(sizes[i], weight, out=sizes[questions + i])
-        np.multiply(out.answers, sizes[:questions, None], out=out.plain)
+            answered[i] = boxes.any(0)
+            np.multiply(answered[i], 1 if answers.turnout is None else answers.turnout.take(rows), out=sizes.plain[i])
+        np.multiply(sizes.plain, sizes.weight, out=sizes.weighted)
+        np.multiply(out.answers, sizes.plain[:, None], out=out.plain)
         if poll.weight is not None:
-            np.multiply(out.plain, weight, out=out.weighted)
-        out.complete[:] = sizes[-2] = complete = answered.all(0)
+            np.multiply(out.plain, sizes.weight, out=out.weighted)
+
+        out.complete[:] = sizes.complete[:] = complete = answered.all(0)
         out.answers[:, :, np.flatnonzero(~complete)] = 0
         for (i, j), into in zip(self.pairs, out.products, strict=True):
             np.einsum("kn,kn->n", out.answers[i], out.answers[j], out=into)
-        if poll.past_vote is not None:
-            np.multiply(poll.past_vote.take(rows) == np.arange(self.shape[1])[:, None], sizes[-1], out=out.recalled)
+
+        sizes.recalled[:] = 0
+        if poll.past_vote is not None:  # then own is asked, and comes first
+            past_vote = poll.past_vote.take(rows)
+            sizes.recalled[:] = answered[0] * sizes.weight * (past_vote >= 0)
+            np.multiply(past_vote == np.arange(self.shape[1])[:, None], sizes.recalled, out=out.recalled)
         return block
 
 

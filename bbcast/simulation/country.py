@@ -6,8 +6,8 @@ from datetime import date, timedelta
 import numpy as np
 
 from bbcast.arrays import Floats
+from bbcast.elections.demographics import VARIABLES
 from bbcast.elections.presets import PRESETS, bundled
-from bbcast.elections.side_tables import VARIABLES
 
 OPTIONS = ("dem", "rep", "other")
 

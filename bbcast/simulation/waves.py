@@ -62,7 +62,7 @@ def _announced(table: pl.DataFrame, settings: SimulationSettings) -> Result:
     log = Log()
     log.note(f"These answers are made up ({what}). They say nothing about any election or method.")
     if table.height * _ROW_BYTES > MOST_BYTES:
-        log.note("As one CSV file they are over the 1 GB that bbcast reads. Split it, or drop columns, first.")
+        log.note("As one CSV file they are more than bbcast reads. Split it, or drop columns, first.")
     marked = table.select(pl.lit(True).alias(MADE_UP), pl.all())
     return Result({"wave": marked}, log.messages(), about={"title": f"Made-up answers: {what}"})
 

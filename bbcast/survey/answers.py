@@ -7,64 +7,62 @@ import numpy as np
 from bbcast.arrays import Bools, Floats
 from bbcast.elections.options import OTHER
 from bbcast.errors import place
+from bbcast.settings import QUESTIONS
 from bbcast.survey import kinds
 from bbcast.survey.feeds import Feeder, Invalid, Read, first_answer, within
-from bbcast.survey.layout import Feed, stray_option
+from bbcast.survey.layout import Layout, stray_option
 from bbcast.survey.names import TURNOUTS
 from bbcast.survey.responses import Responses, answered
 
 _TOLERANCE = 1e-8  # of a whole, so 1e-6 points
 
 
-def add_question(
-    responses: Responses,
-    feeder: Feeder,
-    name: str,
-    parts: Sequence[str],
-    boxes: Mapping[str, list[Feed]],
-    turnout: list[Feed] | None = None,
-    may_have_stray: bool = False,
-) -> None:
-    reads = {part: first_answer([feeder.numbers(feed) for feed in feeds]) for part, feeds in boxes.items() if feeds}
-    columns = {part: boxes[part][0].column for part in reads}
-    rests = [part for part, feeds in boxes.items() if not feeds]
-    shares = np.zeros((len(parts), len(responses)), np.result_type(*(read.values for read in reads.values())))
-    for part, read in reads.items():
-        np.fmax(read.values, 0, out=shares[parts.index(part)])
-    total = shares.sum(0)
-    declared = all(feeder.in_percent(feed) for feeds in boxes.values() for feed in feeds)
-    whole = 100 if declared or _looks_like_percent(total, bool(rests)) else 1
-    filled = total > 0
-    if rests:
-        if len(reads) == 1:  # a lone 0 is an answer: all goes to the rest
-            filled |= next(iter(reads.values())).values == 0
-        shares[parts.index(rests[0])] = np.where(filled, np.maximum(whole - total, 0), 0)
-        total = shares.sum(0)
-    if may_have_stray:
+def add_question(responses: Responses, feeder: Feeder, layout: Layout, name: str, parts: Sequence[str]) -> None:
+    feeds = layout.parts(name)
+    reads = {part: first_answer([feeder.numbers(feed) for feed in each]) for part, each in feeds.items() if each}
+    columns = {part: feeds[part][0].column for part in reads}
+    in_percent = all(feeder.in_percent(feed) for each in feeds.values() for feed in each)
+    boxes, total, whole = _boxes(reads, parts, next(iter(feeds.keys() - reads.keys()), None), in_percent)
+    if layout.options_unproven and name in QUESTIONS:
         _refuse_stray(feeder, reads, total, whole, columns)
 
-    invalid = [each for part, read in reads.items() for each in within(read, whole, columns[part]).invalid]
     names = list(dict.fromkeys(columns.values()))
     all_columns = " + ".join(names if len(names) <= 3 else [names[0], "...", names[-1]])
-    off = np.flatnonzero(filled & ((total < whole * (1 - _TOLERANCE)) | (total > whole * (1 + _TOLERANCE))))
+    valid = total > 0
+    off = np.flatnonzero(valid & ((total < whole * (1 - _TOLERANCE)) | (total > whole * (1 + _TOLERANCE))))
     too_far = off[np.abs(total[off] - whole) > (0.2 + _TOLERANCE) * whole]
+    invalid = [each for part, read in reads.items() for each in within(read, whole, columns[part]).invalid]
     invalid.append(Invalid(kinds.BAD_TOTAL, all_columns, too_far, total[too_far]))
-    valid = filled
     for each in invalid:
         valid[each.rows] = False
-    if turnout:
-        chance = feeder.fractions(turnout, valid, is_turnout=True)
-        responses.arrays[TURNOUTS[name]] = chance.values
-        for each in chance.invalid:
+    if turnout := layout.turnout(name):
+        responses.arrays[TURNOUTS[name]], bad_turnouts = feeder.fractions(turnout, valid, is_turnout=True)
+        for each in bad_turnouts:
             invalid.append(each.only(valid[each.rows]))
             valid[each.rows] = False
-    flag_once(responses, name, invalid)
 
-    off = off[valid[off]]
-    responses.flag(kinds.RESCALED, name, off, total[off], all_columns)
+    flag_once(responses, name, invalid)
+    responses.flag(kinds.RESCALED, name, off[valid[off]], total[off[valid[off]]], all_columns)
     _note_blank_boxes(responses, name, reads, columns, valid)
-    shares[:, np.flatnonzero(~valid)] = 0
-    responses.arrays[name], responses.arrays[answered(name)] = shares, valid
+    boxes[:, np.flatnonzero(~valid)] = 0
+    responses.arrays[name], responses.arrays[answered(name)] = boxes, valid
+
+
+def _boxes(
+    reads: Mapping[str, Read], parts: Sequence[str], rest: str | None, in_percent: bool
+) -> tuple[Floats, Floats, int]:
+    """The boxes with blanks as 0, their total, and what it should be: 100 or 1."""
+    given = [read.values for read in reads.values()]
+    boxes = np.zeros((len(parts), len(given[0])), np.result_type(*given))
+    for part, values in zip(reads, given, strict=True):
+        np.fmax(values, 0, out=boxes[parts.index(part)])
+    total = boxes.sum(0)
+    whole = 100 if in_percent or _looks_like_percent(total, rest is not None) else 1
+    if rest is None:
+        return boxes, total, whole
+    filled = total > 0 if len(given) > 1 else given[0] >= 0  # a lone 0 is an answer: all goes to the rest
+    boxes[parts.index(rest)] = np.where(filled, np.maximum(whole - total, 0), 0)
+    return boxes, boxes.sum(0), whole
 
 
 def flag_once(responses: Responses, name: str, invalid: list[Invalid]) -> None:

@@ -5,82 +5,84 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from bbcast.errors import BbcastError, listed
+from bbcast.errors import BbcastError, listed, place
 from bbcast.settings import QUESTIONS
 from bbcast.survey import kinds
 from bbcast.survey.answers import add_question, flag_once
 from bbcast.survey.feeds import Feeder, Invalid, first_answer, within
-from bbcast.survey.layout import Layout
+from bbcast.survey.layout import Feed, Layout
 from bbcast.survey.names import CIRCLES, LABELLED, REASONS, TURNOUTS, Column
 from bbcast.survey.responses import File, Responses
+from bbcast.tables.problems import Log
 from bbcast.tables.text import name_key
 
 Levels = Mapping[str, Sequence[str]]  # of age and education
 
 
-def decode(feeder: Feeder, layout: Layout, label: str, levels: Levels, options_declared: bool) -> Responses:
+def decode(feeder: Feeder, layout: Layout, label: str, levels: Levels, log: Log) -> Responses:
     responses = Responses([File(layout, label, 0, feeder.cells.lines)])
-    uses = Counter(feed.position for feeds in layout.feeds.values() for feed in feeds)
-
-    def release(*fields: str) -> None:
-        """Let go of the cells that no other field needs: a large file has no room for two copies."""
-        for feed in [feed for name in fields for feeds in layout.parts(name).values() for feed in feeds]:
-            uses[feed.position] -= 1
-            if not uses[feed.position]:
-                feeder.cells.numbers.pop(feed.position, None)
-
-    asked = [question for question in QUESTIONS if layout.parts(question)]
-    for question in asked:
-        turnout = layout.feeds.get(Column(TURNOUTS.get(question, "")))
-        alone = len(asked) == 1 and not options_declared
-        add_question(responses, feeder, question, layout.options, layout.parts(question), turnout, alone)
-        release(question, TURNOUTS.get(question, ""))
-    for circle, variable in CIRCLES.items():
-        if boxes := layout.parts(circle):
-            add_question(responses, feeder, circle, _circle_levels(layout, circle, levels[variable]), boxes)
-            release(circle)
-    for reason in filter(layout.parts, REASONS):
-        _add_hidden(responses, feeder, layout, reason)
-        release(reason)
-    for column, feeds in layout.feeds.items():
-        name = column.field
-        if name in LABELLED:
-            responses.labels[name], invalid = feeder.labels(feeds)
-            flag_once(responses, name, invalid)
-        elif name == "id":
-            responses.arrays[name] = feeder.ids(feeds)
-        elif name == "date":
-            responses.arrays[name], invalid = first_answer([feeder.dates(feed) for feed in feeds])
-            flag_once(responses, name, invalid)
-        elif name in ("weight", "contacts"):
-            kind = kinds.BAD_WEIGHT if name == "weight" else kinds.NO_COUNT
-            reads = [within(feeder.numbers(feed), 1e100, feed.column, kind) for feed in feeds]
-            values, invalid = first_answer(reads)
-            responses.arrays[name] = values.astype(np.float64)  # a copy, since it is changed in place
-            if name == "weight":
-                blank = np.flatnonzero(np.isnan(responses.arrays[name]))
-                invalid = [*invalid, Invalid(kind, feeds[0].column, blank, responses.arrays[name][blank])]
-            flag_once(responses, name, [each._replace(kind=kind) for each in invalid])
+    uses = Counter(position for position, _ in layout.requests)
+    fields = dict.fromkeys([*filter(layout.parts, QUESTIONS), *(column.field for column in layout.feeds)])
+    for name in [name for name in fields if name not in TURNOUTS.values()]:
+        with log.sparing(name):
+            _add_field(responses, feeder, layout, name, levels)
+        # Let go of the cells that no other field needs: a large file has no room for two copies.
+        for feeds in [*layout.parts(name).values(), layout.turnout(name)]:
+            for feed in feeds:
+                uses[feed.position] -= 1
+                if not uses[feed.position]:
+                    feeder.cells.numbers.pop(feed.position, None)
     return responses
 
 
-def _circle_levels(layout: Layout, circle: str, levels: Sequence[str]) -> list[str]:
-    known = [name_key(level) for level in levels]
-    for part in layout.parts(circle):
+def _add_field(responses: Responses, feeder: Feeder, layout: Layout, name: str, levels: Levels) -> None:
+    feeds = layout.feeds.get(Column(name), [])
+    invalid: list[Invalid] = []
+    if name in QUESTIONS:
+        add_question(responses, feeder, layout, name, layout.options)
+    elif name in CIRCLES:
+        known = [name_key(level) for level in levels[CIRCLES[name]]]
+        _require_parts(layout, name, known, "level", "or give others with --demographics")
+        add_question(responses, feeder, layout, name, known)
+    elif name in REASONS:
+        _require_parts(layout, name, layout.options, "option", "or list it under ignore in a codebook")
+        invalid = _add_hidden(responses, feeder, layout, name)
+    elif name in LABELLED:
+        responses.labels[name], invalid = feeder.labels(feeds)
+    elif name == "id":
+        responses.arrays[name] = feeder.ids(feeds)
+    elif name == "date":
+        responses.arrays[name], invalid = first_answer([feeder.dates(feed) for feed in feeds])
+    else:
+        invalid = _add_amount(responses, feeder, feeds, name)
+    flag_once(responses, name, invalid)
+
+
+def _require_parts(layout: Layout, name: str, known: Sequence[str], noun: str, other_cure: str) -> None:
+    for part in layout.parts(name):
         if part not in known:
-            cure = f"Use the levels {listed(levels)}, or give others with --demographics"
-            raise BbcastError(
-                f"{part} is no level", cure, f"{layout.file}, column {layout.source_of(Column(circle, part))}"
-            )
-    return known
+            where = place(layout.file, column=layout.source_of(Column(name, part)))
+            raise BbcastError(f"{part} is no {noun}", f"Use one of {listed(known)}, {other_cure}", where)
 
 
-def _add_hidden(responses: Responses, feeder: Feeder, layout: Layout, reason: str) -> None:
+def _add_hidden(responses: Responses, feeder: Feeder, layout: Layout, reason: str) -> list[Invalid]:
     """Each option's answer stands alone, and is NaN where there is none."""
-    answers = responses.arrays[reason] = np.full((len(layout.options), len(responses)), np.nan)
+    answers = np.full((len(layout.options), len(responses)), np.nan)
     invalid = []
     for option, feeds in layout.parts(reason).items():
         read = feeder.fractions(feeds, np.ones(len(responses), bool), is_turnout=False)
         answers[layout.options.index(option)] = read.values
         invalid += read.invalid
-    flag_once(responses, reason, invalid)
+    responses.arrays[reason] = answers
+    return invalid
+
+
+def _add_amount(responses: Responses, feeder: Feeder, feeds: list[Feed], name: str) -> list[Invalid]:
+    """A weight, which may not be blank, or a count of contacts, which may."""
+    values, invalid = first_answer([within(feeder.numbers(feed), 1e100, feed.column) for feed in feeds])
+    responses.arrays[name] = values.astype(np.float64)  # a copy, since it is changed in place
+    if name == "contacts":
+        return [each._replace(kind=kinds.NO_COUNT) for each in invalid]
+    blank = np.flatnonzero(np.isnan(values))
+    invalid = [*invalid, Invalid(kinds.BAD_WEIGHT, feeds[0].column, blank, values[blank])]
+    return [each._replace(kind=kinds.BAD_WEIGHT) for each in invalid]

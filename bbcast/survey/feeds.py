@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from bbcast.arrays import Bools, Floats, Ints
+from bbcast.arrays import Bools, Floats, Ints, first_true
 from bbcast.errors import BbcastError, place, quoted
 from bbcast.survey import kinds
 from bbcast.survey.layout import Feed
@@ -43,7 +43,7 @@ def first_answer(reads: list[Read]) -> Read:
     return Read(values, [each.only(np.isnan(values[each.rows])) for read in reads for each in read.invalid])
 
 
-def within(read: Read, top: float, column: str, kind: Kind = kinds.OUT_OF_RANGE) -> Read:
+def within(read: Read, top: float, column: str) -> Read:
     """Values outside 0 to `top` become invalid."""
     top = np.float64(top * (1 + 1e-9))
     if not (np.fmin.reduce(read.values) < 0 or np.fmax.reduce(read.values) > top):
@@ -51,7 +51,7 @@ def within(read: Read, top: float, column: str, kind: Kind = kinds.OUT_OF_RANGE)
     rows = np.flatnonzero((read.values < 0) | (read.values > top))
     values = read.values.copy()
     values[rows] = np.nan
-    return Read(values, [*read.invalid, Invalid(kind, column, rows, read.values[rows])])
+    return Read(values, [*read.invalid, Invalid(kinds.OUT_OF_RANGE, column, rows, read.values[rows])])
 
 
 class Feeder(NamedTuple):
@@ -71,7 +71,7 @@ class Feeder(NamedTuple):
             return Read(labels.map(lambda text: meanings.get(key(text), np.nan), np.float64), [self._unlisted(feed)])
         column = self.cells.numbers[feed.position]
         values = column.values
-        if codes := [float(code) for code in entry.missing if is_number(code) and not set(code) & set(",%")]:
+        if codes := [float(code) for code in entry.missing if is_number(code) and "," not in code]:
             values = np.where(np.isin(values, codes), np.nan, values)
         words = np.flatnonzero(column.words.map(lambda text: key(text) not in entry.missing, bool))
         read = Read(values, [Invalid(kinds.NO_NUMBER, feed.column, column.word_rows[words], column.words.at(words))])
@@ -147,8 +147,8 @@ class Feeder(NamedTuple):
     def dates(self, feed: Feed) -> Read:
         series = self.cells.raw[feed.position]
         days, ambiguous = read_dates(series)
-        for row in np.flatnonzero(ambiguous)[:1]:
-            cause = f"{quoted(series[int(row)])} could be day first or month first, and the file does not settle it"
+        if (row := first_true(ambiguous)) is not None:
+            cause = f"{quoted(series[row])} could be day first or month first, and the file does not settle it"
             raise self.error(row, feed.column, cause, "Write dates as YYYY-MM-DD")
         rows = np.flatnonzero(np.isnan(days))
         return Read(days, [Invalid(kinds.NO_DATE, feed.column, rows, as_text(series.gather(rows)).to_numpy())])

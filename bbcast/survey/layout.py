@@ -8,8 +8,9 @@ from bbcast.elections.options import MOST_OPTIONS, OTHER, in_order
 from bbcast.errors import BbcastError, listed, quoted
 from bbcast.settings import QUESTIONS
 from bbcast.survey.codebook import Codebook, Entry
-from bbcast.survey.names import CIRCLES, LABELLED, REASONS, Column, our_column
+from bbcast.survey.names import CIRCLES, LABELLED, REASONS, TURNOUTS, Column, our_column
 from bbcast.tables.header import Wanted
+from bbcast.tables.problems import Log
 from bbcast.tables.table import As, Table
 from bbcast.tables.text import key, name_key
 
@@ -32,9 +33,17 @@ class Layout:
     header: list[str]
     feeds: dict[Column, list[Feed]] = field(default_factory=dict)  # no feed: the box takes the rest
     options: list[str] = field(default_factory=list)
+    options_unproven: bool = False  # neither a second question nor the codebook vouches for them
+
+    @property
+    def requests(self) -> list[tuple[int, As]]:
+        return [(feed.position, feed.how) for feeds in self.feeds.values() for feed in feeds]
 
     def parts(self, name: str) -> dict[str, list[Feed]]:
         return {column.part: feeds for column, feeds in self.feeds.items() if column.field == name}
+
+    def turnout(self, question: str) -> list[Feed]:
+        return self.feeds.get(Column(TURNOUTS[question]), []) if question in TURNOUTS else []
 
     def source_of(self, column: Column) -> str:
         return self.feeds[column][0].column if self.feeds.get(column) else str(column)
@@ -46,7 +55,7 @@ def header_score(book: Codebook) -> Wanted:
     return lambda name: 100 if name_key(name) in sources else int(our_column(name) is not None)
 
 
-def find_layout(table: Table, book: Codebook, aliases: Mapping[str, str], fields: Collection[str]) -> Layout:
+def find_layout(table: Table, book: Codebook, aliases: Mapping[str, str], fields: Collection[str], log: Log) -> Layout:
     layout = Layout(table.name, table.header)
     for column, entries in book.entries.items():
         if column.field not in fields:
@@ -66,11 +75,13 @@ def find_layout(table: Table, book: Codebook, aliases: Mapping[str, str], fields
         ours = ours._replace(part=aliases.get(ours.part, ours.part))
         if ours in book.entries or ours.field in book.whole_questions or (ours.part and name_key(name) in sources):
             continue
-        if ours in layout.feeds:
-            raise table.named_twice(layout.feeds[ours][0].position, position)
-        layout.feeds[ours] = [_feed(table, book, ours, Entry(str(ours), name), position)]
+        with log.sparing(ours.field):
+            if ours in layout.feeds:
+                raise table.named_twice(layout.feeds.pop(ours)[0].position, position)
+            layout.feeds[ours] = [_feed(table, book, ours, Entry(str(ours), name), position)]
     _check_rests(layout, book)
     layout.options = _options(table, layout, book)
+    layout.options_unproven = book.options is None and sum(bool(layout.parts(each)) for each in QUESTIONS) == 1
     return layout
 
 
@@ -123,9 +134,6 @@ def _options(table: Table, layout: Layout, book: Codebook) -> list[str]:
 
 def _why_stray(column: Column, asked: dict[str, set[str]], declared: list[str] | None) -> str | None:
     option = column.part
-    if column.field in REASONS:
-        known = any(option in parts for parts in asked.values())
-        return None if known else f"no vote question has the option {option}"
     if column.field not in QUESTIONS:
         return None
     if declared is not None:

@@ -1,9 +1,13 @@
 """The same respondent twice: within a wave, and across two."""
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 import numpy as np
 
 from bbcast.arrays import Floats, Ints
 from bbcast.tables.columns import NO_ID
+from bbcast.tables.problems import MOST_INVALID
 
 _SPREAD = np.int64(0x1E3779B97F4A7C15)  # keeps (id, group) pairs apart in one number
 
@@ -20,11 +24,29 @@ def superseded(ids: Ints, wave: Ints, dates: Floats | None) -> Ints:
     return np.sort(rows[:-1][again])
 
 
-def match(ids: Ints | None, other_ids: Ints | None) -> tuple[Ints, Ints]:
-    """The rows of each wave, in the first one's order, whose id the other has too."""
-    if ids is None or other_ids is None or not len(other_ids):
-        return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    order = np.argsort(other_ids)
-    found = order[np.minimum(np.searchsorted(other_ids[order], ids), len(order) - 1)]
-    rows = np.flatnonzero((other_ids[found] == ids) & (ids != NO_ID))
-    return rows, found[rows]
+class Matches(NamedTuple):
+    """The people of two waves who have the same id and region."""
+
+    rows: Ints
+    other_rows: Ints
+    shared_ids: int
+
+    @property
+    def moved(self) -> int:
+        return self.shared_ids - len(self.rows)
+
+    @property
+    def by_chance(self) -> bool:
+        """So many changed region that the ids are only row numbers."""
+        return self.moved > MOST_INVALID * self.shared_ids
+
+
+def match(wave: Mapping[str, Ints], other: Mapping[str, Ints]) -> Matches:
+    """From two waves' arrays. Rows come in the first one's order."""
+    if "id" not in wave or "id" not in other:
+        return Matches(np.zeros(0, np.int64), np.zeros(0, np.int64), 0)
+    ids, order = wave["id"], np.argsort(other["id"])
+    found = order[np.minimum(np.searchsorted(other["id"][order], ids), len(order) - 1)]
+    shared = np.flatnonzero((other["id"][found] == ids) & (ids != NO_ID))
+    rows = shared[wave["region"][shared] == other["region"][found[shared]]]
+    return Matches(rows, found[rows], len(shared))

@@ -4,13 +4,13 @@ import numpy as np
 
 from bbcast.arrays import Bools, Ints
 from bbcast.elections.align import NOT_A_STATE
-from bbcast.elections.regions import MOST_REGIONS, WHOLE, Regions, is_nation, us_state
+from bbcast.elections.regions import MOST_REGIONS, WHOLE, Regions, is_nation, too_many_regions, us_state
 from bbcast.errors import BbcastError, place, quoted
 from bbcast.settings import Settings
 from bbcast.survey import kinds
 from bbcast.survey.names import Column
 from bbcast.survey.responses import Responses
-from bbcast.tables.text import is_number, key, natural
+from bbcast.tables.text import is_number
 
 NO_REGION = -1
 
@@ -26,22 +26,18 @@ def assign_regions(responses: Responses, counted: Bools, settings: Settings) -> 
         return Regions([WHOLE]), np.zeros(len(responses), np.int16)
 
     labels = responses.labels["state"]
-    counts = labels.counts(counted)
-    by_count = [
-        labels.texts[code] for code in np.argsort(-counts, kind="stable") if counts[code] and labels.texts[code]
-    ]
-    if len(by_count) > 10 * MOST_REGIONS:
-        raise _too_many(responses)
-    commonest = list({key(text): text for text in reversed(by_count)}.values())
+    if np.count_nonzero(labels.counts(counted)) > 10 * MOST_REGIONS:  # more than spellings could explain
+        raise too_many_regions(_state_column(responses))
+    commonest = labels.spellings(counted)
     if commonest and all(map(is_nation, commonest)):
         return Regions([WHOLE]), np.zeros(len(responses), np.int16)
     mostly_states = 2 * sum(us_state(text) is not None for text in commonest) > len(commonest)
     if settings.election or (settings.population is None and mostly_states):
         regions = Regions.us_states()
     else:
-        regions = Regions(sorted(commonest, key=natural) or [WHOLE])
+        regions = Regions(commonest or [WHOLE])
     if len(regions) > MOST_REGIONS:
-        raise _too_many(responses)
+        raise too_many_regions(_state_column(responses))
 
     region = labels.map(lambda text: NO_REGION if (found := regions.find(text)) is None else found, np.int16)
     strays = np.flatnonzero(counted & (region == NO_REGION) & ~responses.flagged("state"))
@@ -53,10 +49,9 @@ def assign_regions(responses: Responses, counted: Bools, settings: Settings) -> 
     return regions, region
 
 
-def _too_many(responses: Responses) -> BbcastError:
+def _state_column(responses: Responses) -> str:
     layout = responses.files[0].layout
-    where = place(layout.file, column=layout.source_of(Column("state")))
-    return BbcastError(f"there are over {MOST_REGIONS:,} regions", "Merge them into larger ones", where)
+    return place(layout.file, column=layout.source_of(Column("state")))
 
 
 def _refuse_numbers(responses: Responses, rows: Ints) -> None:

@@ -1,7 +1,7 @@
 """Files to a survey: its options, regions and waves."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from bbcast import progress
@@ -48,9 +48,9 @@ class SurveyReader:
 
     settings: Settings
     log: Log
-    extras: Collection[str] = ()
-    levels: Levels = field(default_factory=dict)
-    layouts: list[Layout] = field(default_factory=list)  # of the files read so far
+    extras: Collection[str]
+    levels: Levels
+    layouts: list[Layout]  # of the files read so far
 
     def read(self, inputs: Inputs) -> Survey:
         settings = self.settings
@@ -85,13 +85,13 @@ class SurveyReader:
 
     def _read_file(self, source: Source, book: Codebook) -> Responses:
         table = open_table(source, header_score(book), self.log)
-        layout = find_layout(table, book, aliases(self.settings.election), self.fields)
+        layout = find_layout(table, book, aliases(self.settings.election), self.fields, self.log)
         self.layouts.append(layout)
         if MADE_UP in table.header:
             self.log.note("These answers are made up, so nothing here tells of a real election or of real accuracy.")
         if not any(map(layout.parts, QUESTIONS)):
             raise NoQuestion(table)
-        cells = read_cells(table, [(feed.position, feed.how) for feeds in layout.feeds.values() for feed in feeds])
+        cells = read_cells(table, layout.requests)
         feeder = Feeder(table.name, cells, table.value_labels)
         del table  # and with it the file's bytes
-        return decode(feeder, layout, source.label, self.levels, book.options is not None)
+        return decode(feeder, layout, source.label, self.levels, self.log)

@@ -23,7 +23,8 @@ _BY_NAME = {"weight": r"weight|wgt|(^|_)wt($|_)", "id": r"^(case|response|respon
 class Guess(NamedTuple):
     column: str
     role: str
-    answers: tuple[str, ...] = ()
+    answers: tuple[str, ...] = ()  # of a question in one column
+    question: int = 0  # of a box, counted from 1
 
 
 def likely_columns(table: Table) -> list[Guess]:
@@ -43,7 +44,7 @@ def likely_columns(table: Table) -> list[Guess]:
         if not name.strip() or not answers:
             continue
         if position in boxes:
-            guesses.append(Guess(name, f"a box of question {boxes[position]}"))
+            guesses.append(Guess(name, f"a box of question {boxes[position]}", question=boxes[position]))
         elif 2 * sum(us_state(answer) is not None for answer in answers) > len(answers):
             guesses.append(Guess(name, "state"))
         elif role := next((role for role, pattern in _BY_NAME.items() if re.search(pattern, name_key(name))), None):
@@ -88,14 +89,14 @@ def starter_codebook(guesses: list[Guess]) -> str:
         column = _toml(guess.column)
         if guess.role in ("state", *_BY_NAME):
             lines.append(f"{'' if guess.role == 'state' and guess.role not in used else '# '}{guess.role} = {column}")
-        elif guess.role == "a vote question":
+        elif any(map(_option, guess.answers)):
             values = ", ".join(f'{_toml(answer)} = "{_option(answer) or "other"}"' for answer in guess.answers)
             lines.append(f"# own = {{ from = {column}, values = {{ {values} }}, missing = [] }}")
-        elif guess.role.startswith("a box"):
-            question = QUESTIONS[min(int(guess.role.split()[-1]), len(QUESTIONS)) - 1]
+        elif guess.question:
+            question = QUESTIONS[min(guess.question, len(QUESTIONS)) - 1]
             lines.append(f"# {question}_{_option(guess.column.replace('_', ' ')) or 'OPTION'} = {column}")
         used.add(guess.role)
-    if not any(role.startswith("a ") for role in used):
+    if not any(guess.question or any(map(_option, guess.answers)) for guess in guesses):
         lines.append('# own = { from = "COLUMN", values = { 1 = "dem", 2 = "rep", 3 = "other" } }')
     return "\n".join(lines) + "\n"
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from bbcast.arrays import Bools, Ints
-from bbcast.errors import listed
+from bbcast.errors import BbcastError, listed
 from bbcast.settings import QUESTIONS
 from bbcast.survey import kinds
+from bbcast.survey.layout import Layout
+from bbcast.survey.names import Column
 from bbcast.survey.responses import Flaw, Responses, has_answer
 from bbcast.tables.problems import MOST_INVALID, Log
 
@@ -46,13 +48,10 @@ def report_flaws(responses: Responses, name: str, usable: Bools, log: Log) -> No
 def tally(responses: Responses, labels: list[str], wave: Ints, usable: Bools, log: Log) -> list[Tally]:
     """Log the flaws of the rows that are in a wave."""
     waves = len(labels)
-    files: list[list[str]] = [[] for _ in labels]
-    for file in responses.files:
-        present = per_wave(wave[file.start : file.start + len(file.lines)], waves) > 0
-        for index in np.flatnonzero(present | (np.array(labels, object) == file.label)).tolist():
-            files[index].append(file.layout.file)
-    tallies = [Tally(int(rows), listed(names, 3)) for rows, names in zip(per_wave(wave, waves), files, strict=True)]
-
+    tallies = [
+        Tally(int(rows), listed((layout.file for layout in layouts), 3))
+        for rows, layouts in zip(per_wave(wave, waves), _layouts_by_wave(responses, labels, wave, log), strict=True)
+    ]
     flaws = [
         flaw.only(usable[flaw.rows] if flaw.field in _OF_USABLE_ROWS else wave[flaw.rows] >= 0)
         for flaw in responses.flaws
@@ -74,7 +73,7 @@ def tally(responses: Responses, labels: list[str], wave: Ints, usable: Bools, lo
             total = given[index] + (0 if of_rows else invalid)
             if invalid <= MOST_INVALID * total:
                 continue
-            if name in log.spare:
+            if name in log.spare and not log.strict:
                 log.warn(f"Left out {name}: over {MOST_INVALID:.0%} of a wave's answers to it are invalid.")
                 responses.arrays.pop(name, None)
                 break
@@ -84,6 +83,20 @@ def tally(responses: Responses, labels: list[str], wave: Ints, usable: Bools, lo
     for flaw in flaws:
         log.add(flaw.problem)
     return tallies
+
+
+def _layouts_by_wave(responses: Responses, labels: list[str], wave: Ints, log: Log) -> list[list[Layout]]:
+    by_wave: dict[str, list[Layout]] = {label: [] for label in labels}
+    for file in responses.files:
+        rows = per_wave(wave[file.start : file.start + len(file.lines)], len(labels))
+        for label in [labels[index] for index in np.flatnonzero(rows)] or [file.label]:
+            by_wave.get(label, []).append(file.layout)
+    for label, layouts in by_wave.items():
+        lacking = [layout.file for layout in layouts if Column("weight") not in layout.feeds]
+        if 0 < len(lacking) < len(layouts):  # 1 would mean nothing on the other files' scale
+            cause = f"there is no weight column, though other files of wave {label} have one"
+            log.refuse(BbcastError(cause, "Add it, or pass --weighting none", lacking[0]))
+    return list(by_wave.values())
 
 
 def _given(responses: Responses, name: str) -> Bools:

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from bbcast.arrays import Bools, Floats, Ints
+from bbcast.arrays import Bools, Floats, Ints, first_true
 from bbcast.errors import BbcastError, counted, quoted
 from bbcast.settings import Settings
 from bbcast.survey import kinds
@@ -67,7 +67,7 @@ def _days(responses: Responses, usable: Bools, log: Log) -> Floats:
 
 
 def _refuse_gap(days: Floats) -> None:
-    for gap in np.flatnonzero(np.diff(days) > 366)[:1]:
+    if (gap := first_true(np.diff(days) > 366)) is not None:
         cause = f"over a year passes between the dates {_label(days[gap])} and {_label(days[gap + 1])}"
         raise BbcastError(cause, "Correct the stray date, or set --start and --end")
 

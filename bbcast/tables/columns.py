@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import DTypeLike, NDArray
 
 from bbcast.arrays import Bools, Floats, Ints
-from bbcast.tables.text import BLANKS, is_blank, key, tidy
+from bbcast.tables.text import BLANKS, is_blank, key, natural, tidy
 
 NO_ID = -1  # whole-number ids are themselves; the others are hashed to below this
 
@@ -29,6 +29,12 @@ class Labels(NamedTuple):
     def counts(self, rows: Bools | None = None) -> Ints:
         codes = self.codes if rows is None or rows.all() else self.codes[rows]
         return np.array([len(codes)]) if len(self.texts) == 1 else np.bincount(codes, minlength=len(self.texts))
+
+    def spellings(self, rows: Bools | None = None) -> list[str]:
+        """The distinct labels of these rows in natural order, each in its commonest spelling."""
+        counts = self.counts(rows)
+        rarest_first = [self.texts[code] for code in np.argsort(-counts, kind="stable")[::-1].tolist() if counts[code]]
+        return sorted({key(text): text for text in rarest_first if text}.values(), key=natural)
 
     def relabelled(self, meanings: Mapping[str, str]) -> "Labels":
         """With each text that `meanings` has, by its key, replaced."""

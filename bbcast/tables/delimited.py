@@ -14,7 +14,16 @@ import polars as pl
 from bbcast.arrays import Ints, in_threads
 from bbcast.errors import BbcastError, place
 from bbcast.tables.encoding import to_utf8
-from bbcast.tables.header import LAST_ROWS, SAMPLE_ROWS, Row, Wanted, extra_header_rows, find_header, total_rows
+from bbcast.tables.header import (
+    LAST_ROWS,
+    SAMPLE_ROWS,
+    TOP_ROWS,
+    Row,
+    Wanted,
+    extra_header_rows,
+    find_header,
+    total_rows,
+)
 from bbcast.tables.problems import MOST_INVALID, Kind, Log, Problem
 from bbcast.tables.rows import find_rows, has_stray_quote, requote
 from bbcast.tables.sources import Bytes
@@ -49,7 +58,9 @@ class DelimitedTable(Table):
         separator = max(found, key=lambda each: found[each][0])
         (_, filled), index = found[separator]
         if not filled:
-            raise BbcastError("the file is empty, or has no header in its top 20 rows", "Export it again", name)
+            raise BbcastError(
+                f"the file is empty, or has no header in its top {TOP_ROWS} rows", "Export it again", name
+            )
         rows, lines = heads[separator]
         first = index + 1 + extra_header_rows(rows[index + 1 :], lines[index + 1 :], name, log)
         super().__init__(name, _named_rows(rows[index], rows[first:]), lines[index], separator)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from bbcast.errors import place
+from bbcast.errors import place, quoted
 from bbcast.tables.problems import Log
 from bbcast.tables.text import is_blank, key
 
@@ -34,7 +34,7 @@ def extra_header_rows(below: Sequence[Row], lines: Sequence[int], name: str, log
     while not marked and count < 2 and _heads_numbers(below[count:]):
         count += 1
     if count:
-        log.note(f"Skipped the extra header at {place(name, lines[0])}.")
+        log.note(f"Skipped the extra header at {place(name, lines[0])} ({quoted(', '.join(below[0]))}).")
     return count
 
 
@@ -42,15 +42,17 @@ def _heads_numbers(rows: Sequence[Row]) -> bool:
     """Whether the first row has no number, but words above two or more columns of numbers."""
     if len(rows) < 2 or any(_is_numeric(cell) for cell in rows[0]):
         return False
-    headed = 0
+    words = []
     for position, cell in enumerate(rows[0]):
         if is_blank(cell):
             continue
         under = [row[position] for row in rows[1:] if position < len(row) and not is_blank(row[position])]
         if cell in under:
             return False
-        headed += sum(map(_is_numeric, under)) > 0.8 * len(under)
-    return headed >= 2
+        if sum(map(_is_numeric, under)) > 0.8 * len(under):
+            words.append(cell)
+    # Each column has its own wording, or a unit such as %. A respondent says "Refused" over and over.
+    return len(words) >= 2 and (2 * len(set(words)) > len(words) or not re.search(r"[^\W\d]", words[0]))
 
 
 def _is_numeric(cell: str) -> bool:

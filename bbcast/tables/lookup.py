@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbcast.arrays import Floats, Ints
+from bbcast.arrays import Floats, Ints, first_true
 from bbcast.errors import BbcastError, listed, place, quoted
 from bbcast.settings import Input
 from bbcast.tables.problems import Log
@@ -27,7 +27,7 @@ class Lookup(NamedTuple):
     def require(self, column: str, low: float = 0, high: float = np.inf, blanks: bool = False) -> Floats:
         values = self.numbers[column]
         fine = ((values >= low) & (values <= high) & np.isfinite(values)) | (blanks & np.isnan(values))
-        for row in np.flatnonzero(~fine)[:1]:
+        if (row := first_true(~fine)) is not None:
             cause = "the cell is blank" if np.isnan(values[row]) else f"{values[row]:g} is out of range"
             allowed = f"from {low:g} to {high:g}" if high < np.inf else f"of {low:g} or more" if low > -np.inf else ""
             raise self.error(row, column, cause, f"Give a number {allowed}".strip())
@@ -45,8 +45,7 @@ def open_lookup(
     given: Input, flag: str, names: Collection[str], log: Log, same: Callable[[str], str] = name_key
 ) -> Table:
     """`names` helps to find the header. Rows can't be spared here, so any problem with one is an error."""
-    strict = Log(strict=True, remarks=log.remarks)
-    return open_table(one_source(given, f"given as {flag}"), lambda name: same(name) in names, strict)
+    return open_table(one_source(given, f"given as {flag}"), lambda name: same(name) in names, log.strictly())
 
 
 def read_lookup(given: Input, flag: str, labels: Sequence[str], numbers: Sequence[str], log: Log) -> Lookup:

@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Iterable
 
-from bbcast.tables.text import key
+from bbcast.tables.text import NUMBER, key
 
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
+_NUMBER = re.compile(NUMBER)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _OTHER_MARK = {",": ".", ".": ","}
@@ -24,7 +24,7 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
             continue
         if grouped := _GROUPED.fullmatch(text):
             marks.add(_OTHER_MARK.get(grouped[1], ""))
-        elif _NUMBER.fullmatch(text.replace(",", ".")):
+        elif _NUMBER.fullmatch(text):
             marks |= set(text) & set(",.")
     return marks - {""}
 

@@ -1,7 +1,8 @@
 """What was left out or altered, and where. Nothing is dropped in silence."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -67,7 +68,7 @@ class Log:
 
     strict: bool = False
     tolerant: bool = False  # for `check`, which lists refusals rather than stopping at the first
-    spare: Collection[str] = ()  # fields that the run can do without, if too much of them is invalid
+    spare: Collection[str] = ()  # fields that the run can do without
     problems: list[Problem] = field(default_factory=list)
     remarks: list[Message] = field(default_factory=list)
     refusals: list[BbcastError] = field(default_factory=list)
@@ -82,6 +83,20 @@ class Log:
         if not self.tolerant:
             raise error
         self.refusals.append(error)
+
+    def strictly(self) -> "Log":
+        """For a table none of whose rows can be spared."""
+        return Log(strict=True, remarks=self.remarks)
+
+    @contextmanager
+    def sparing(self, name: str) -> Iterator[None]:
+        """An error in a spare field costs only that field."""
+        try:
+            yield
+        except BbcastError as error:
+            if name not in self.spare or self.strict:
+                raise
+            self.warn(f"Left out {name}, which cannot be read ({error.where}).")
 
     def warn(self, text: str) -> None:
         self.remarks.append(Message("warning", printable(text)))

@@ -91,7 +91,11 @@ def unreadable(name: str, error: OSError) -> BbcastError:
 
 
 def too_large(name: str) -> BbcastError:
-    return BbcastError("the file holds over 1 GB unpacked", "Split it, or drop the columns that are not needed", name)
+    return BbcastError(
+        f"the file holds over {MOST_BYTES / 1e9:g} GB unpacked",
+        "Split it, or drop the columns that are not needed",
+        name,
+    )
 
 
 def read_bytes(name: str, path: Path | None) -> Bytes:

@@ -1,7 +1,7 @@
 """A table whose header is known and whose cells are still to be read."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -39,7 +39,9 @@ class Table(ABC):
     value_labels: dict[int, dict[str, str]] = field(default_factory=dict)  # Stata's and SPSS's, by the code's key
 
     def __post_init__(self) -> None:
-        check_width(self.name, len(self.header))
+        if len(self.header) > MOST_COLUMNS:
+            cause = f"the table has over {MOST_COLUMNS:,} columns"
+            raise BbcastError(cause, "Export only those that are needed", self.name)
 
     @abstractmethod
     def most_rows(self) -> int:
@@ -52,9 +54,9 @@ class Table(ABC):
     def where(self, column: str | None = None) -> str:
         return place(self.name, self.header_line, column)
 
-    def find(self, name: str, same: Callable[[str], str] = name_key) -> int | None:
+    def find(self, name: str) -> int | None:
         """The position of the one column of this name."""
-        found = [position for position, each in enumerate(self.header) if same(each) == same(name)]
+        found = [position for position, each in enumerate(self.header) if name_key(each) == name_key(name)]
         if len(found) > 1:
             raise self.named_twice(found[0], found[1])
         return found[0] if found else None
@@ -62,8 +64,3 @@ class Table(ABC):
     def named_twice(self, first: int, second: int) -> BbcastError:
         cause = f"columns {first + 1} ({self.header[first]}) and {second + 1} ({self.header[second]}) mean the same"
         return BbcastError(cause, "Rename or delete one", self.where(self.header[second]))
-
-
-def check_width(name: str, columns: int) -> None:
-    if columns > MOST_COLUMNS:
-        raise BbcastError(f"the table has over {MOST_COLUMNS:,} columns", "Export only those that are needed", name)

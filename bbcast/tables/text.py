@@ -15,6 +15,7 @@ BLANKS = {
     "#null!",
     *(f".{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"),
 }
+NUMBER = r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?"
 FORMULA_STARTS = "=+-@\t\r"
 
 _WHOLE = re.compile(r"([+-]?[0-9]{1,300})(?:[.,]0{1,2}|\.0*)?")
@@ -49,7 +50,7 @@ def is_blank(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)? ?%?", key(cell)) is not None
+    return re.fullmatch(NUMBER, key(cell)) is not None
 
 
 def natural(label: str) -> tuple[list[str | tuple[int, str]], str]:

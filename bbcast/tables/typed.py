@@ -9,7 +9,16 @@ import numpy as np
 import polars as pl
 
 from bbcast.errors import BbcastError
-from bbcast.tables.header import LAST_ROWS, SAMPLE_ROWS, Row, Wanted, extra_header_rows, find_header, total_rows
+from bbcast.tables.header import (
+    LAST_ROWS,
+    SAMPLE_ROWS,
+    TOP_ROWS,
+    Row,
+    Wanted,
+    extra_header_rows,
+    find_header,
+    total_rows,
+)
 from bbcast.tables.problems import Log
 from bbcast.tables.sources import MOST_BYTES, too_large
 from bbcast.tables.table import As, Block, Table
@@ -112,7 +121,9 @@ def excel_table(name: str, data: bytes, wanted: Wanted, log: Log) -> Table:
     title = max(found, key=lambda each: found[each][0])
     (named, filled), index = found[title]
     if not filled:
-        raise BbcastError("the workbook is empty, or has no header in a sheet's top 20 rows", "Export it again", name)
+        raise BbcastError(
+            f"the workbook is empty, or no sheet has a header in its top {TOP_ROWS} rows", "Export it again", name
+        )
     if rivals := [each for each in found if each != title and named and found[each][0][0] == named]:
         cause = f"the sheets {title} and {rivals[0]} both hold the columns needed"
         raise BbcastError(cause, "Save each as a file of its own", name)

@@ -11,15 +11,18 @@ from pathlib import Path
 import polars as pl
 
 from bbcast.errors import BbcastError
+from bbcast.tables.text import FORMULA_STARTS, NUMBER
 
 _DIGITS = 12  # beyond this, sums differ with their order
 _ROWS_AT_A_TIME = 50_000
-_FORMULA = r"^[=+\-@\t\r]"
-_NUMBER = r"^[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?$"
+_FORMULA = f"^[{pl.escape_regex(FORMULA_STARTS)}]"
+_NUMBER = f"(?i)^{NUMBER}$"
 
 
 def _rounded(frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.with_columns(pl.col(pl.Float64).round_sig_figs(_DIGITS))
+    """Whole numbers stay as they are: a spreadsheet's long ids come as floats."""
+    floats = pl.col(pl.Float64)
+    return frame.with_columns(pl.when(floats == floats.floor()).then(floats).otherwise(floats.round_sig_figs(_DIGITS)))
 
 
 def _guarded(text: pl.Series) -> pl.Series:

@@ -43,25 +43,44 @@ def lead(margin: float, about: About) -> str:
     return f"{about['margin'][margin < 0]} +{abs(margin):.1f}"
 
 
-def headline(row: Row, about: About) -> str:
-    """One region's or the nation's forecast, in a sentence."""
+def standing(row: Row, about: About) -> str:
+    """`dem leads rep by 3.1 points`, or without a margin the largest shares."""
     if row["margin"] is None:
         ranked = sorted(about["options"], key=lambda option: -row[f"share_{option}"])
-        return "If held today: " + listed((f"{each} {row[f'share_{each}']:.1f}%" for each in ranked), 4) + "."
+        return listed((f"{each} has {row[f'share_{each}']:.1f}%" for each in ranked), 4)
     first, second = about["margin"] if row["margin"] >= 0 else about["margin"][::-1]
-    sentence = f"If held today, {first} leads {second} by {abs(row['margin']):.1f} points"
     if round(row["margin"], 1) == 0:
-        sentence = f"If held today, {first} and {second} are level"
-    if row["margin_low"] is None:
-        return sentence + "."
-    p = row["p_lead"] if row["margin"] >= 0 else 1 - row["p_lead"]
-    return f"{sentence}{bracket(row, about)}. The chance that {first} is ahead is {chance(p)}."
+        return f"{first} and {second} are level"
+    return f"{first} leads {second} by {abs(row['margin']):.1f} points"
 
 
-def bracket(row: Row, about: About) -> str:
+def interval(row: Row, about: About) -> str:
+    """`80% interval: rep +0.4 to dem +6.6`, if there is one."""
     if row["margin_low"] is None:
         return ""
-    return f" ({about['level']:g}% interval: {lead(row['margin_low'], about)} to {lead(row['margin_high'], about)})"
+    return f"{about['level']:g}% interval: {lead(row['margin_low'], about)} to {lead(row['margin_high'], about)}"
+
+
+def leaders_chance(row: Row) -> str:
+    return chance(row["p_lead"] if row["margin"] >= 0 else 1 - row["p_lead"])
+
+
+def headline(row: Row, about: About) -> str:
+    """One region's or the nation's forecast, in a sentence or two."""
+    if row["p_lead"] is None:
+        return f"If held today, {standing(row, about)}."
+    return (
+        f"If held today, {standing(row, about)} ({interval(row, about)}). "
+        f"The chance that {about['margin'][row['margin'] < 0]} is ahead is {leaders_chance(row)}."
+    )
+
+
+def tally(led: pl.DataFrame, about: About) -> str:
+    """`dem leads in 26 states, rep in 25`."""
+    (first, most), *others = led.rows() or [("nobody", 0)]
+    return listed(
+        [f"{first} leads in {counted(most, about['region'])}", *(f"{name} in {n:,}" for name, n in others)], 4
+    )
 
 
 def basis(method: str, wave: str, people: int | None) -> str:

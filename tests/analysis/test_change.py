@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import bbcast
-from bbcast.model.paired import holm, two_sided_p
+from bbcast.model.statistics import holm, two_sided_p
 from tests.analysis.unchanged import ELECTION, moved, panel, strangers
 from tests.helpers import random_wave, row
 from tests.model.waves import small_wave

@@ -58,3 +58,10 @@ def test_an_unknown_export_gets_likely_columns_and_a_starter_codebook_that_works
         ("IA", -100),
         ("OH", 100),
     ]
+
+
+def test_too_many_regions_for_the_default_draws_would_be_refused(save):
+    header = "state," + ",".join(f"own_{letter}" for letter in "abcdefgh")
+    wave = save(header + "\n" + "".join(f"r{i},30,10,10,10,10,10,10,10\n" for i in range(3000)))
+    assert "--draws 833 or fewer" in str(bbcast.check(wave).about["refusals"][0])
+    assert bbcast.check(wave, draws=833).about["refusals"] == []

@@ -1,9 +1,10 @@
 """Files to waves: labels, ids and date windows."""
 
+import polars as pl
 import pytest
 
 import bbcast
-from tests.helpers import said
+from tests.helpers import random_wave, said
 
 ONE = "own_dem,own_rep\n60,40\n"
 
@@ -108,3 +109,20 @@ def test_windows_do_not_depend_on_the_time_zone_or_locale(save, cli):
     first, second = (cli("forecast", path, "--every", "1d", env=env).stdout for env in places)
     assert first == second
     assert [line.split(",")[0:5:4] for line in first.splitlines()[1:]] == [["2020-10-02", "1"], ["2020-10-03", "2"]]
+
+
+def test_a_file_without_weights_cannot_join_a_wave_that_has_them(save):
+    files = [
+        save("wave,weight,own_dem,own_rep\n1,5000,60,40\n", "a.csv"),
+        save("wave,own_dem,own_rep\n1,40,60\n", "b.csv"),
+    ]
+    with pytest.raises(bbcast.BbcastError, match=r"b\.csv: there is no weight column"):
+        waves(files)
+    assert waves(files, weighting="none") == [("1", 2, 50)]
+
+
+def test_waves_numbered_alike_are_separate_samples_rather_than_a_panel():
+    samples = [random_wave(seed).with_columns(pl.col("state").shuffle(seed)) for seed in (1, 2)]
+    result = bbcast.national(samples, draws=20, table="change")
+    assert set(result["change"]["overlap"]) == {0}
+    assert "separate samples" in said(result, "note")

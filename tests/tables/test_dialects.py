@@ -154,3 +154,8 @@ def test_single_precision_fractions_are_the_numbers_that_were_meant():
     wave = pl.DataFrame({"own_dem": [0.1], "own_rep": [0.9]}, schema_overrides={"own_dem": pl.Float32})
     result = bbcast.forecast(wave, draws=0)
     assert (result["states"]["margin"][0], result.messages) == (-80, [])
+
+
+def test_a_first_respondent_who_refuses_everything_is_not_taken_for_a_header(save):
+    with pytest.raises(bbcast.BbcastError, match="line 2, column own_dem"):
+        bbcast.forecast(save("state,own_dem,own_rep\nWY,Refused,Refused\n" + "CA,60,40\n" * 9), strict=True)

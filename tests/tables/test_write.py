@@ -16,3 +16,8 @@ def test_pieces_add_up_to_what_pythons_own_parsers_read(height, monkeypatch):
     assert list(csv.reader(io.StringIO(text))) == [["'=name", "third"]] + [["a,\n]", "0.333333333333"]] * height
     rows = [{"=name": "a,\n]", "third": 0.333333333333}] * height
     assert json.loads(b"".join(write.to_json({"a": frame, "b": frame}))) == {"a": rows, "b": rows}
+
+
+def test_long_whole_numbers_keep_every_digit():
+    text = b"".join(write.to_csv(pl.DataFrame({"id": [20201103000001.0]})))
+    assert float(text.split()[1]) == 20201103000001

@@ -246,3 +246,16 @@ def test_the_command_refuses_a_bad_output(cli, save, output, code, message):
     done = cli("report", "waves", *output)
     assert done.returncode == code
     assert message in done.stderr
+
+
+@pytest.mark.parametrize("column", ["circle_age_18_34", "embarrassed_often"])
+def test_a_stray_optional_column_costs_only_its_own_figures(column):
+    result = bbcast.report(random_wave().drop("state").with_columns(pl.lit(50).alias(column)), draws=0)
+    assert column in said(result, "warning")
+    assert result["national-national"].height == 4
+
+
+def test_a_region_without_a_forecast_leaves_a_report_on_the_other():
+    wave = pl.DataFrame({"state": ["CA", "TX"], "own_dem": 60, "own_rep": 40, "own_turnout": [100, 0]})
+    page = bbcast.report(wave).about["html"]
+    assert ("If held today in California" in page, "<svg" in page) == (True, True)

@@ -94,3 +94,8 @@ def test_a_terminal_gets_its_tables_beside_the_file_and_progress_while_it_waits(
         run.stdin.close()
         assert wait_for(b"dem leads rep by 20.0 points")
     assert (tmp_path / "out.csv").read_text().startswith("wave,method")
+
+
+def test_a_tie_is_nobodys_lead():
+    wave = pl.DataFrame({"state": ["x", "y"], "own_a": [40, 30], "own_b": [40, 50], "own_c": 20})
+    assert screen("forecast", bbcast.forecast(wave)).startswith("If held today, b leads in 1 region.")

@@ -8,7 +8,7 @@ from bbcast.errors import counted, listed
 from bbcast.result import Result
 from bbcast.settings import METHODS
 from bbcast.views import words
-from bbcast.views.rows import last_wave, leading_method, scored_by_all
+from bbcast.views.rows import last_wave, leading_method, regions_led, scored_by_all, with_leaders
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
 from bbcast.views.terminal.trend import methods_grid, trend
 from bbcast.views.words import About, chance, number, signed, span
@@ -35,24 +35,13 @@ def view(result: Result) -> Iterator[Part]:
 
 
 def _headline(chosen: pl.DataFrame, about: About) -> str:
+    rows = with_leaders(chosen, about, about["options"])
+    sentence = f"If held today, {words.tally(regions_led(rows), about)}."
     if not about["margin"]:
-        shares = chosen.select(f"share_{option}" for option in about["options"]).to_numpy()
-        leaders = (
-            pl.Series(about["options"])
-            .gather(shares.argmax(1))
-            .value_counts()
-            .sort("count", "", descending=[True, False])
-        )
-        return (
-            f"If held today, of {chosen.height} regions "
-            + listed(f"{name} leads in {n}" for name, n in leaders.rows())
-            + "."
-        )
-    first, second = about["margin"]
-    ahead, behind = int((chosen["margin"] > 0).sum()), int((chosen["margin"] < 0).sum())
-    row = chosen.row(int(chosen["margin"].abs().arg_min() or 0), named=True)
-    closest = f"The closest is {row['state']}, at {words.lead(row['margin'], about)}{words.bracket(row, about)}."
-    return f"If held today, {first} leads in {counted(ahead, about['region'])} and {second} in {behind}. {closest}"
+        return sentence
+    row = rows.sort("lead", maintain_order=True).row(0, named=True)
+    interval = words.interval(row, about)
+    return f"{sentence} The closest is {row['state']}, at {words.lead(row['margin'], about)}{interval and f' ({interval})'}."
 
 
 def _margins(last: pl.DataFrame, method: str, about: About) -> Grid:

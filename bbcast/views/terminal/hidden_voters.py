@@ -4,7 +4,7 @@ import polars as pl
 
 from bbcast.errors import counted, listed
 from bbcast.result import Result
-from bbcast.views.rows import last_wave
+from bbcast.views.rows import last_wave, mean_by_option
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
 from bbcast.views.terminal.split import split_grid
 from bbcast.views.words import About, Row, number, signed
@@ -15,12 +15,12 @@ _EXTREMES = 5
 def view(result: Result) -> Iterator[Part]:
     about, prevalence = result.about, last_wave(result["prevalence"])
     wave = prevalence["wave"][0]
-    means = prevalence.group_by("option", maintain_order=True).agg(pl.col("percent").mean()).drop_nulls()
-    hidden = listed(f"{percent:.1f}% for {option}" for option, percent in means.rows())
+    means = mean_by_option(prevalence)
+    hidden = listed(f"{percent:.1f}% for {option}" for option, percent in means.items())
     yield Lead(f"By their contacts' accounts, the share of adults who vote but would hide their choice is {hidden}.")
     options = [
         Column(option, [_estimate(prevalence.filter(reason=reason, option=option)) for reason in _reasons(prevalence)])
-        for option in means["option"]
+        for option in means
     ]
     footnote = "Percent, with the standard error in brackets. The sentence above averages the reasons."
     yield Grid(

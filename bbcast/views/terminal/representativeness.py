@@ -1,9 +1,7 @@
 from collections.abc import Iterator
 
-import polars as pl
-
 from bbcast.result import Result
-from bbcast.views.rows import last_wave
+from bbcast.views.rows import gaps_to_population, last_wave
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
 from bbcast.views.terminal.split import split_grid
 from bbcast.views.words import number
@@ -12,9 +10,8 @@ from bbcast.views.words import number
 def view(result: Result) -> Iterator[Part]:
     levels = last_wave(result["demographics"])
     wave = levels["wave"][0]
-    sample, circle = levels.select((pl.col("sample", "circle") - pl.col("population")).abs().mean()).row(0)
-    pairs = (("respondents", sample), ("their circles", circle))
-    if gaps := [f"{gap:.1f} points among {who}" for who, gap in pairs if gap is not None]:
+    groups = {"sample": "respondents", "circle": "their circles"}
+    if gaps := [f"{gap:.1f} points among {groups[name]}" for name, gap in gaps_to_population(levels).items()]:
         yield Lead(f"On average the shares differ from the population's by {' and by '.join(gaps)}.")
     columns = [Column(name, levels[name].to_list(), label=True) for name in ("variable", "level")]
     for name, heading in (("sample", "respondents"), ("circle", "circles")):

@@ -1,14 +1,12 @@
 """The paper's Figures S2 and 2: how well respondents, and their circles, mirror the population."""
 
-import polars as pl
-
 from bbcast.views.report.charts.canvas import series_with_errors
 from bbcast.views.report.charts.rows import bars
 from bbcast.views.report.palette import GREEN, ORANGE, Style
 from bbcast.views.report.parts import Exhibit, Section, table
 from bbcast.views.report.sections.errors import split_exhibit
 from bbcast.views.report.story import Story
-from bbcast.views.rows import last_wave
+from bbcast.views.rows import gaps_to_population, last_wave
 from bbcast.views.words import number
 
 _GROUPS = {
@@ -43,8 +41,7 @@ def _demographics(story: Story) -> list[Exhibit]:
         )
         for (variable,), levels in rows.group_by("variable", maintain_order=True)
     }
-    gaps = rows.select((pl.col("sample", "circle") - pl.col("population")).abs().mean()).row(0, named=True)
-    misses = [f"{gap:.1f} points for {_GROUPS[name].label.lower()}" for name, gap in gaps.items() if gap is not None]
+    misses = [f"{gap:.1f} points for {_GROUPS[name].label.lower()}" for name, gap in gaps_to_population(rows).items()]
     return [
         Exhibit(
             "Respondents, their circles and the population",

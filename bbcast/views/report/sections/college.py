@@ -15,7 +15,7 @@ def section(story: Story) -> Section:
     if (top := favourite(story)) is None:
         return Section("")
     about, name, rows = story.about, top["option"], _last_wave(story)
-    won = about["college_draws"][[option_name(option) for option in about["options"]].index(name)]
+    won = about["college_draws"][top["method"]][[option_name(option) for option in about["options"]].index(name)]
     majority = about["electoral_votes"] // 2 + 1
     key = [Style(f"{name} has a majority", story.colours[name]), Style("Falls short", GREY)]
     binned = bins(won, majority)
@@ -41,7 +41,7 @@ def section(story: Story) -> Section:
 
 def favourite(story: Story) -> Row | None:
     """The option with the most electoral votes, by the method that the map shows."""
-    if story.about["college_draws"] is None:
+    if "national-college" not in story.tables:
         return None
     rows = _last_wave(story).filter(method=story.lead_by_state["method"][0])
     return rows.sort("votes", descending=True, maintain_order=True).row(0, named=True) if rows.height else None

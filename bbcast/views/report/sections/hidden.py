@@ -1,7 +1,5 @@
 """The paper's Figures S3, 4 and 3: contacts who would keep their choice from a pollster."""
 
-import polars as pl
-
 from bbcast.errors import counted, listed
 from bbcast.views.report.charts.canvas import series_with_errors
 from bbcast.views.report.charts.rows import bars
@@ -11,7 +9,7 @@ from bbcast.views.report.parts import Exhibit, Section, table
 from bbcast.views.report.sections.columns import PEOPLE, region_column
 from bbcast.views.report.sections.errors import split_exhibit
 from bbcast.views.report.story import Story, with_option_names
-from bbcast.views.rows import last_wave
+from bbcast.views.rows import last_wave, mean_by_option
 from bbcast.views.words import number, signed
 
 _REASONS = {"embarrassed": "Embarrassed", "harassed": "Fear harassment", "obstruct": "Obstruct polls"}
@@ -34,7 +32,7 @@ def _prevalence(story: Story) -> list[Exhibit]:
     if every is None or not (rows := with_option_names(last_wave(every)).drop_nulls("percent")).height:
         return []
     reasons = rows.select("reason").unique(maintain_order=True)
-    means = dict(rows.group_by("option", maintain_order=True).agg(pl.mean("percent")).rows())
+    means = mean_by_option(rows)
     groups = [
         series_with_errors(
             Style(option, story.colours[option]),

@@ -33,9 +33,8 @@ def opening(story: Story) -> Opening:
         basis = words.basis(rows["method"][0], story.wave, int(rows["n"].sum()))
         summary = f"{basis} The poll gives no national forecast. {_anchor(rows['method'][0])}"
         return Opening(subject, f"If held today, {tally(story)}", summary, [])
-    headline = words.headline({**row, "margin_low": None}, story.about).removesuffix(".")
-    if story.only_region and story.only_region != WHOLE:
-        headline = headline.replace("today", f"today in {story.region_name(story.only_region)}", 1)
+    where = f" in {story.region_name(story.only_region)}" if story.only_region and story.only_region != WHOLE else ""
+    headline = f"If held today{where}, {words.standing(row, story.about)}"
     sentences = [words.basis(row["method"], row["wave"], row["n"]), _anchor(row["method"]), last_move(story)]
     return Opening(subject, headline, " ".join(filter(None, sentences)), _numbers(story, row))
 
@@ -55,10 +54,10 @@ def _numbers(story: Story, row: Row) -> list[KeyNumber]:
     about, margin, numbers = story.about, row["margin"], []
     if margin is not None:
         colour = story.leader_colour(margin)
-        interval = words.bracket(row, about).strip().removeprefix("(").removesuffix(")")
+        interval = words.interval(row, about)
         numbers.append(KeyNumber("Margin", words.lead(margin, about), interval or "No interval", colour))
     if row["p_lead"] is not None:
-        ahead = chance(1 - row["p_lead"] if margin < 0 else row["p_lead"])
+        ahead = words.leaders_chance(row)
         numbers.append(
             KeyNumber(f"Chance {story.sides[margin < 0]} is ahead", ahead, "In votes, if held today", colour)
         )

@@ -4,7 +4,6 @@ from bisect import bisect
 
 import polars as pl
 
-from bbcast.errors import counted, listed
 from bbcast.views import words
 from bbcast.views.report.charts.canvas import series
 from bbcast.views.report.charts.histogram import bins, histogram
@@ -14,6 +13,7 @@ from bbcast.views.report.palette import BLANK, GREY, METHODS, Style, tint
 from bbcast.views.report.parts import Column, Exhibit, Section, table
 from bbcast.views.report.sections.columns import MARGIN, forecast_columns, region_column
 from bbcast.views.report.story import Story, option_name
+from bbcast.views.rows import regions_led, with_leaders
 
 _FEWEST_ON_A_MAP, _MOST_BARS, _CLOSEST = 10, 25, 12
 _LEADS = {"0–5": 0.25, "5–15": 0.55, "15+": 1.0}  # the strength of each one's colour
@@ -33,26 +33,11 @@ def section(story: Story) -> Section:
 
 
 def tally(story: Story) -> str:
-    """`Dem leads in 26 states, Rep in 25`."""
-    (first, most), *others = _regions_led(_with_leaders(story)).rows() or [("nobody", 0)]
-    return listed([f"{first} leads in {counted(most, story.region)}", *(f"{name} in {n:,}" for name, n in others)], 4)
+    return words.tally(regions_led(_with_leaders(story)), story.about)
 
 
 def _with_leaders(story: Story) -> pl.DataFrame:
-    """The `leader` is a side of the margin if there is one, and null in a tie. Its `lead` is in points."""
-    rows, options = story.lead_by_state, story.about["options"]
-    if story.sides:
-        lead, leader = rows["margin"].abs(), [story.sides[margin < 0] for margin in rows["margin"]]
-    else:
-        shares = rows.select(f"share_{option}" for option in options).to_numpy(writable=True)
-        leader = [option_name(options[index]) for index in shares.argmax(1)]
-        shares.sort(1)
-        lead = pl.Series(shares[:, -1] - shares[:, -2])
-    return rows.with_columns(lead=lead, leader=pl.when(lead > 0).then(pl.Series(leader)))
-
-
-def _regions_led(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows["leader"].drop_nulls().value_counts().sort("count", "leader", descending=[True, False])
+    return with_leaders(story.lead_by_state, story.about, [option_name(each) for each in story.about["options"]])
 
 
 def _map(story: Story, rows: pl.DataFrame) -> Exhibit:
@@ -92,7 +77,7 @@ def _spread(story: Story, rows: pl.DataFrame) -> Exhibit:
         chart = histogram(bins(rows["margin"].to_numpy(), 0), 0, "Level", colours, signed=True)
         charts = {f"Percent of {story.region}s, by margin ({words.margin_name(story.about)})": chart}
     else:
-        led = _regions_led(rows).with_columns(percent=100 * pl.col("count") / rows.height)
+        led = regions_led(rows).with_columns(percent=100 * pl.col("count") / rows.height)
         percent = series(METHODS[rows["method"][0]], led, "percent")
         charts = {f"Percent of {story.region}s led": bars(led["leader"].to_list(), [percent], _colours(story, led))}
     caption = f"{_basis(rows)} The table has all {rows.height:,} {story.region}s."
@@ -132,7 +117,7 @@ def _colours(story: Story, rows: pl.DataFrame) -> list[str]:
 
 
 def _leader_key(story: Story, rows: pl.DataFrame) -> list[Style]:
-    return [Style(f"{name} leads", story.colours[name]) for name in _regions_led(rows)["leader"]]
+    return [Style(f"{name} leads", story.colours[name]) for name in regions_led(rows)["leader"]]
 
 
 def _table(story: Story, rows: pl.DataFrame) -> list[Column]:

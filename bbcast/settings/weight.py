@@ -1,0 +1,23 @@
+"""The options of `weight`."""
+
+import os
+from dataclasses import dataclass
+
+from bbcast.errors import UsageError
+from bbcast.settings import Input, Options, option
+
+RAKING = "Raking"
+
+
+@dataclass(frozen=True)
+class WeightSettings(Options):
+    targets: "Input | None" = option(None, RAKING, "FILE", "Target shares: variable, level, share. Required.")
+    trim: float | None = option(None, RAKING, "T", "Cap weights at T times the mean.")
+    map: "str | os.PathLike[str] | None" = option(None, RAKING, "FILE", "A codebook, for its weight, wave and missing.")
+    strict: bool = option(False, RAKING, "", "Make a blank or invalid starting weight an error.")
+
+    def __post_init__(self) -> None:
+        if self.targets is None:
+            raise UsageError("there is nothing to rake to", "Give --targets FILE, with variable, level and share")
+        if self.trim is not None and not self.trim > 1:
+            raise UsageError(f"--trim is {self.trim:g}", "Give a multiple of the mean weight above 1, such as 5")
