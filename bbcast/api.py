@@ -1,6 +1,7 @@
 """A function per command. Each takes paths or polars frames, and returns its tables as polars frames.
 
-Options are the command line's, as keywords: `election="us-president-2020"`, `min_n=500`. `table` computes only the
+Options are the command line's but for those of its Output group, as keywords (see `bbcast.settings`):
+ `election="us-president-2020"`, `min_n=500`. `table` computes only the
 table of that name. Where data is left out, a `DataWarning` says so; the result's `messages` has the notes too.
 """
 
@@ -14,6 +15,7 @@ from bbcast.analysis import study
 from bbcast.errors import DataWarning
 from bbcast.result import Result, wanted_tables
 from bbcast.settings import Input, Settings
+from bbcast.settings.overwrite import protect_inputs
 from bbcast.settings.pivot import PivotSettings
 from bbcast.settings.simulation import SimulationSettings
 from bbcast.settings.weight import WeightSettings
@@ -78,7 +80,10 @@ def check(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
     """
     from bbcast.analysis.check import check_tables
 
-    return _finished(check_tables(waves, Settings(**options), wanted_tables("check", table)), table)
+    result = check_tables(waves, Settings.of(options), wanted_tables("check", table))
+    for refusal in result.about["refusals"]:
+        warnings.warn(f"A forecast would be refused: {refusal}", DataWarning, stacklevel=2)
+    return _finished(result, table)
 
 
 def weight(file: Input, *, table: str | None = None, **options: Any) -> Result:
@@ -86,7 +91,7 @@ def weight(file: Input, *, table: str | None = None, **options: Any) -> Result:
     from bbcast.analysis.weight import weight_table
 
     wanted_tables("weight", table)
-    return _finished(weight_table(file, WeightSettings(**options)), table)
+    return _finished(weight_table(file, WeightSettings.of(options)), table)
 
 
 def report(waves: Inputs, *, output: str | os.PathLike[str] | None = None, **options: Any) -> Result:
@@ -94,7 +99,8 @@ def report(waves: Inputs, *, output: str | os.PathLike[str] | None = None, **opt
     from bbcast.analysis.report import report_tables
     from bbcast.views.report import report_page
 
-    result = report_tables(waves, Settings(**options))
+    protect_inputs([] if output is None else [Path(output)], waves, options)
+    result = report_tables(waves, Settings.of(options))
     result.about["html"] = report_page(result)
     if output is not None:
         write_files({Path(output): [result.about["html"].encode()]})
@@ -106,14 +112,15 @@ def simulate(*, table: str | None = None, **options: Any) -> Result:
     from bbcast.simulation import simulate_waves
 
     wanted_tables("simulate", table)
-    return _finished(simulate_waves(SimulationSettings(**options)), table)
+    return _finished(simulate_waves(SimulationSettings.of(options)), table)
 
 
 def pivot(file: Input, *, table: str | None = None, **options: Any) -> Result:
     """A crowd's estimates combined: the tables `estimates`, `accuracy`, `reduction`, `posterior` and `deviation`."""
     from bbcast.crowd import pivot_tables
 
-    settings, wanted = PivotSettings(**options), wanted_tables("pivot", table)
+    settings, wanted = PivotSettings.of(options), wanted_tables("pivot", table)
+    protect_inputs([] if settings.plot is None else [Path(settings.plot)], file, options)
     result = pivot_tables(file, settings, wanted)
     if settings.plot is not None:
         from bbcast.views.crowd_plot import crowd_plot
@@ -127,12 +134,12 @@ def _forecast(command: str, waves: Inputs, table: str | None, options: dict[str,
     from bbcast.analysis.forecast import forecast_tables
 
     wanted = wanted_tables(command, table)
-    opened = study.open_study(waves, Settings(**options), study.FOR_FORECASTS)
+    opened = study.open_study(waves, Settings.of(options), study.FOR_FORECASTS)
     return forecast_tables(opened, wanted, national=command == "national")
 
 
 def _without_draws(options: dict[str, Any]) -> Settings:
-    return replace(Settings(**options), draws=0)
+    return replace(Settings.of(options), draws=0)
 
 
 def _finished(result: Result, table: str | None) -> Result:

@@ -26,7 +26,7 @@ class UsageError(BbcastError):
 
 
 class DataWarning(UserWarning):
-    """Some of the input was left out."""
+    """Some of the input was left out, or would be refused."""
 
 
 def place(file: str, line: int | None = None, column: str | None = None) -> str:

@@ -18,8 +18,7 @@ def change_rows(study: Study, before: WaveForecasts, after: WaveForecasts, natio
     matches = match(before.wave.arrays, after.wave.arrays)
     matched = matches.rows, matches.other_rows
     if matches.by_chance:
-        study.log.note("Waves share ids that mostly changed region, so they count as separate samples, not a panel.")
-        matched = matches.rows[:0], matches.other_rows[:0]
+        study.log.note("Many ids that two waves share are in another region, so their overlap may be mere chance.")
     overlap = group_sums(before.wave.region[matched[0]], len(study.regions))
 
     drawn: dict[str, list[Floats]] = {}

@@ -14,7 +14,7 @@ from bbcast.settings import QUESTIONS, Settings
 from bbcast.survey.layout import Layout
 from bbcast.survey.names import our_column
 from bbcast.survey.read import NoQuestion
-from bbcast.survey.starter import likely_columns, starter_codebook
+from bbcast.survey.starter import Guess, likely_columns, starter_codebook
 from bbcast.tables.problems import Log
 from bbcast.tables.sources import Inputs
 
@@ -34,6 +34,7 @@ def check_tables(inputs: Inputs, settings: Settings, wanted: tuple[str, ...]) ->
     layouts: list[Layout] = []
     rows: dict[str, Rows] = {name: [] for name in _SCHEMAS}
     about: dict[str, Any] = {"codebook": None}
+    guesses: list[Guess] = []
     try:
         study = open_study(inputs, settings, FOR_FORECASTS, log, layouts)
         rows["questions"], rows["states"] = _questions(study), _states(study)
@@ -41,10 +42,7 @@ def check_tables(inputs: Inputs, settings: Settings, wanted: tuple[str, ...]) ->
             list(forecast_waves(study, national=False, wanted=()))
     except NoQuestion as error:
         guesses = likely_columns(error.table)
-        rows["columns"] = [
-            {"file": error.table.name, "column": g.column, "read_as": f"perhaps {g.role}"} for g in guesses
-        ]
-        about["codebook"] = starter_codebook(guesses)
+        about["codebook"] = starter_codebook(error.table, guesses)
         log.refusals.append(
             BbcastError(error.cause, "Fill in the starter codebook, and pass it with --map", error.where)
         )
@@ -52,7 +50,9 @@ def check_tables(inputs: Inputs, settings: Settings, wanted: tuple[str, ...]) ->
         if not layouts:
             raise
         log.refusals.append(error)
-    rows["columns"] = [row for layout in layouts for row in _understood(layout)] + rows["columns"]
+    rows["columns"] = [
+        row for layout in layouts for row in _understood(layout, guesses if layout is layouts[-1] else [])
+    ]
     if "problems" in wanted:
         rows["problems"] = [
             {
@@ -91,15 +91,16 @@ def _states(study: Study) -> Rows:
     return rows
 
 
-def _understood(layout: Layout) -> Rows:
+def _understood(layout: Layout, guesses: list[Guess]) -> Rows:
     uses: dict[int, list[str]] = {}
     for column, feeds in layout.feeds.items():
         for feed in feeds:
             uses.setdefault(feed.position, []).append(str(column))
+    uses = {guess.position: [f"perhaps {guess.key}"] for guess in guesses} | uses
     return [
         {"file": layout.file, "column": name.strip(), "read_as": ", ".join(uses.get(position, [])) or _unread(name)}
         for position, name in enumerate(layout.header)
-        if name.strip()
+        if name.strip() or position in uses
     ]
 
 

@@ -11,13 +11,14 @@ from bbcast.arrays import Floats
 from bbcast.errors import listed
 
 
-def drawn_votes(study: Study, forecast: Forecast) -> Floats | None:
+def drawn_votes(study: Study, wave: str, forecast: Forecast) -> Floats | None:
     """(option, draw), or None for a method that has no draws or misses a state."""
     votes = study.election.electoral_votes
     if votes is None or forecast.draws is None:
         return None
     if len(missed := study.names[(votes > 0) & np.isnan(forecast.point[0])]):
-        study.log.note(f"The electoral college has no row for a method that misses a state, as of {listed(missed, 4)}.")
+        example = f"{forecast.method} in {wave} has no {listed(missed, 4)}"
+        study.log.note("The electoral college has no row for a method that misses a state.", example)
         return None
     leads = forecast.draws == forecast.draws.max(0)
     return np.asarray(leads / np.maximum(leads.sum(0), 1) @ votes)
@@ -26,7 +27,7 @@ def drawn_votes(study: Study, forecast: Forecast) -> Floats | None:
 def college_rows(study: Study, made: WaveForecasts) -> list[dict[str, Any]]:
     rows = []
     for forecast in made.of(national=False):
-        if (won := drawn_votes(study, forecast)) is not None:
+        if (won := drawn_votes(study, made.wave.label, forecast)) is not None:
             low, high = interval(won.T, study.settings.level, whole=True)
             rows.append(
                 {

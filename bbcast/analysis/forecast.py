@@ -44,8 +44,9 @@ def forecast_tables(study: Study, wanted: Collection[str], national: bool) -> Re
     if "accuracy" in wanted:
         tables["accuracy"] = (national_accuracy if national else state_accuracy)(tables["main"])
     # The last wave's, by method, for the report's histogram.
-    won = {each.method: drawn_votes(study, each) for each in made.of(national=False) if "college" in making}
-    return study.result({name: tables[name] for name in wanted}, missing, college_draws=won)
+    won = {each.method: drawn_votes(study, made.wave.label, each) for each in made.of(False) if "college" in making}
+    recalled = made.wave.asks("past_vote") and made.wave.asks("own")
+    return study.result({name: tables[name] for name in wanted}, missing, college_draws=won, recalled=recalled)
 
 
 def _missing(study: Study) -> dict[str, str]:

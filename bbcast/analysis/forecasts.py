@@ -20,7 +20,7 @@ _NEEDS = {
     "bootstrap": "the winner question and one other",
     "fixed": "the own and social questions without winner",
     "frozen": "--params, the winner question and one other",
-    "anchored": f"--election or --baseline, and a poll that covers {ENOUGH_COVERED:.0%} of the population",
+    "anchored": f"a baseline by region, and a poll whose regions hold {ENOUGH_COVERED:.0%} of the population",
     "polls": "--polls, or an --election that has a poll average",
     "baseline": "--baseline, or an --election that has one",
 }
@@ -155,7 +155,7 @@ def _no_forecast(wave: Wave, forecaster: Forecaster) -> BbcastError:
     most = max(covered(each.weighted, forecaster.plan.population) for each in forecaster.point.values())
     if all(np.isnan(each.states).all() for each in forecaster.point.values()):
         return BbcastError(f"every turnout in wave {wave.label} is 0", "Check the turnout columns", wave.tally.files)
-    cause = f"wave {wave.label} covers {int(100 * most)}% of the population, and a national forecast needs {ENOUGH_COVERED:.0%}"
+    cause = f"wave {wave.label} covers {int(100 * most)}% of the population; the nation needs {ENOUGH_COVERED:.0%}"
     return BbcastError(cause, "Use bbcast forecast for its regions", wave.tally.files)
 
 
@@ -165,5 +165,11 @@ def _remark(study: Study, made: WaveForecasts, national: bool, not_national: lis
         study.log.note(
             f"No national forecast by {methods} in wave {made.wave.label}: too little of the population is covered."
         )
+    if study.settings.baseline is not None and "anchored" not in made.forecaster.point:
+        study.log.note(f"No anchored forecast, which needs {_NEEDS['anchored']}.")
+    elif "anchored" in made.forecaster.point:
+        unanchored = np.isnan(made.forecaster.point["anchored"].states[0, 0]) & (made.forecaster.summary.people > 0)
+        if unanchored.any():
+            study.log.warn(f"Left out of the anchored forecast, having no baseline: {listed(study.names[unanchored])}.")
     if not national and not made.forecaster.plan.weighted_states:
         study.log.note("Survey weights were left off the states, as in the paper; --weighting all applies them.")

@@ -46,6 +46,7 @@ def report_tables(waves: Inputs, settings: Settings) -> Result:
         tables,
         {},
         college_draws=college_draws,
+        recalled=results["forecast"].about["recalled"],
         files=[Path(layout.file).name for layout in layouts],
         made_up=any(MADE_UP in layout.header for layout in layouts),
         remarks=[folders.sub("", text) for text in dict.fromkeys(remark.text for remark in study.log.remarks)],

@@ -106,7 +106,7 @@ def open_study(
     log = log or Log(settings.strict, spare=FOR_FIT)
     if settings.baseline is None and preset(settings.election).baseline is None:
         extras = set(extras) - {"past_vote"}
-    _limit_draws(settings.draws, 2, "The default of 1000 is enough for most uses")  # whatever the files hold
+    _limit_draws(settings.draws, 2, "Give fewer --draws; 1000 is enough for most uses")  # whatever the files hold
     demographics = Demographics.load(settings.demographics, log) if "age" in extras else None
     levels = {variable: demographics.levels(variable) for variable in VARIABLES} if demographics else {}
     survey = SurveyReader(settings, log, extras, levels, [] if layouts is None else layouts).read(inputs)

@@ -1,11 +1,10 @@
 """The table of `weight`: a file's own columns, with its weights raked to target shares."""
 
-from collections import Counter
-
 import numpy as np
 import polars as pl
 
 from bbcast import progress
+from bbcast.analysis.passthrough import own_columns
 from bbcast.analysis.targets import Variable, raked, read_targets
 from bbcast.arrays import Floats
 from bbcast.model.rake import Target
@@ -19,13 +18,13 @@ from bbcast.survey.layout import find_layout, header_score
 from bbcast.survey.names import Column
 from bbcast.survey.responses import Responses
 from bbcast.survey.tally import report_flaws
-from bbcast.tables.columns import Labels, as_categories, to_labels
+from bbcast.tables.columns import Labels
 from bbcast.tables.lookup import locate
 from bbcast.tables.problems import Log
 from bbcast.tables.read import open_table, read_cells
 from bbcast.tables.sources import one_source
-from bbcast.tables.table import As, Table
-from bbcast.tables.text import key, name_key, tidy
+from bbcast.tables.table import As
+from bbcast.tables.text import key, name_key
 
 
 def weight_table(file: Input, settings: WeightSettings) -> Result:
@@ -44,7 +43,7 @@ def weight_table(file: Input, settings: WeightSettings) -> Result:
 
     progress.now("Raking")
     weights = pl.Series("weight", _rake_each_wave(responses, targets, settings.trim, log), nan_to_null=True)
-    output = _own_columns(table, cells.raw)
+    output = own_columns(table, cells.raw, book)
     if (own := table.find("weight")) is None:
         output[len(table.header)] = weights
     # A codebook that names another column for the weight must find the raked ones there.
@@ -69,22 +68,3 @@ def _rake_each_wave(
             effect = np.mean(weights[rows] ** 2)
             log.note(f"The design effect{of} is {effect:.2f}: {len(rows):,} people count as {len(rows) / effect:,.0f}.")
     return weights
-
-
-def _own_columns(table: Table, raw: dict[int, pl.Series]) -> dict[int, pl.Series]:
-    """As the file has them, under distinct names. A column of labelled codes comes as its labels."""
-    output, seen = {}, Counter[str]()
-    for position, series in raw.items():
-        name = tidy(table.header[position])
-        if not name and series.null_count() == len(series):
-            continue
-        if value_labels := table.value_labels.get(position):
-            codes = to_labels([as_categories(series)])
-            if all(key(code) in value_labels for code in codes.texts if code):
-                series = pl.Series(
-                    codes.relabelled(value_labels).map(lambda text: text or None, object).tolist(), dtype=pl.String
-                )
-        name = name or f"column_{position + 1}"
-        seen[name] += 1
-        output[position] = series.alias(name if seen[name] == 1 else f"{name}_{position + 1}")
-    return output

@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 import bbcast
+from bbcast.cli.run import say
 from bbcast.errors import BbcastError, DataWarning
 
 COMMANDS = {
@@ -84,5 +85,5 @@ def _tune_for_one_short_run() -> None:
 
 def _fail(error: BbcastError) -> int:
     with suppress(OSError):
-        print(f"error: {error}", file=sys.stderr)
+        say(f"error: {error}")
     return error.exit_code

@@ -4,7 +4,7 @@ from typing import Any
 import typer
 
 from bbcast.cli.options import OUTPUT, Waves, with_options
-from bbcast.cli.run import run
+from bbcast.cli.run import run, say
 from bbcast.settings import ELECTION, READING
 
 
@@ -20,6 +20,6 @@ def command(waves: Waves, **options: Any) -> None:
     if about["codebook"]:
         print(about["codebook"], file=sys.stderr)
     for refusal in about["refusals"]:
-        print(f"error: {refusal}", file=sys.stderr)
+        say(f"error: {refusal}")
     if about["refusals"]:
         raise typer.Exit(1)

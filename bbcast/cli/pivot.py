@@ -1,7 +1,5 @@
-from pathlib import Path
 from typing import Any
 
-from bbcast.cli.destination import protect_inputs
 from bbcast.cli.options import OUTPUT, File, with_options
 from bbcast.cli.run import run
 from bbcast.settings.pivot import CROWD, POSTERIOR, PivotSettings
@@ -15,6 +13,4 @@ def command(file: File, **options: Any) -> None:
 
     Example: bbcast pivot sample_data/crowd/jars.csv --truth sample_data/crowd/jars_truth.csv --bounds 0,1
     """
-    if options["plot"]:
-        protect_inputs([Path(options["plot"])], file, options)
     run("pivot", file, options)

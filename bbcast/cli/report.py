@@ -1,11 +1,9 @@
 import sys
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import bbcast
-from bbcast.cli.destination import protect_inputs
 from bbcast.cli.options import OUTPUT, Waves, with_options
 from bbcast.cli.run import print_messages, showing_progress
 from bbcast.errors import UsageError, printable, quoted
@@ -28,7 +26,6 @@ def command(waves: Waves, output: Page, **options: Any) -> None:
     if not output.lower().endswith(".html"):
         raise UsageError(f"-o cannot write {quoted(output)}", "Give FILE.html")
     quiet = options.pop("quiet")
-    protect_inputs([Path(output)], waves, options)
     with showing_progress(quiet):
         result = bbcast.report(waves, output=output, **options)
     print_messages(result, quiet)

@@ -1,7 +1,9 @@
 """Run a command's function, and send its tables and messages where they belong."""
 
 import os
+import shutil
 import sys
+import textwrap
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,9 +16,10 @@ import typer
 
 import bbcast
 from bbcast import progress
-from bbcast.cli.destination import Destination, protect_inputs
+from bbcast.cli.destination import Destination
 from bbcast.cli.options import Output
 from bbcast.errors import BbcastError, printable
+from bbcast.settings.overwrite import protect_inputs
 
 if TYPE_CHECKING:
     from bbcast.result import Result
@@ -80,10 +83,23 @@ def write_stdout(content: bytes) -> None:
         rest = rest[sys.stdout.buffer.write(rest) :]
 
 
+def say(line: str) -> None:
+    """On stderr: one line for a log, and wrapped between words for a terminal."""
+    if sys.stderr.isatty():
+        line = textwrap.fill(
+            line,
+            shutil.get_terminal_size().columns,
+            subsequent_indent="  ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+    print(line, file=sys.stderr)
+
+
 def print_messages(result: "Result", quiet: bool) -> None:
     for level, text in result.messages:
         if level == "warning" or not quiet:
-            print(f"{level}: {text}", file=sys.stderr)
+            say(f"{level}: {text}")
 
 
 @contextmanager

@@ -53,8 +53,10 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
         return sources.preset_rows(table, selector, ["state"], columns) if selector else None
 
     us_year = chosen.population if regions.us or settings.election else None
-    adults = sources.amounts(settings.population, "population", "adults", us_year, log)
-    college = sources.amounts(settings.electoral_votes, "electoral_votes", "votes", chosen.electoral_votes, log)
+    adults = sources.amounts(settings.population, "population", "adults", us_year, regions, log)
+    college = sources.amounts(
+        settings.electoral_votes, "electoral_votes", "votes", chosen.electoral_votes, regions, log
+    )
     results = votes(settings.results, "--results", "results", chosen.results)
     baseline = votes(settings.baseline, "--baseline", "results", chosen.baseline)
     polls = votes(settings.polls, "--polls", "polls", chosen.polls)
@@ -66,11 +68,13 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
 
     polled = len(regions)
     if not regions.us and not regions.whole:
-        for table in filter(None, [adults, college, baseline]):
+        for table in filter(None, [adults, college, None if adults else baseline]):
             regions.extend(label for label in table.labels["state"] if label and not is_nation(label))
             if len(regions) > MOST_REGIONS:
                 raise too_many_regions(table.name)
     align = Aligner(options, regions, polled, adults, log)
+    if settings.election and regions.whole:
+        log.note("Without a state column, this is read as a national poll. For one state's, give --state.")
     return Election(
         options,
         regions,

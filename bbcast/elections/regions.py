@@ -32,7 +32,7 @@ def fips_states() -> dict[str, str]:
 
 
 def is_nation(label: str) -> bool:
-    return key(label) in ("us", WHOLE)
+    return key(label) in ("us", WHOLE, "total")
 
 
 def too_many_regions(where: str) -> BbcastError:

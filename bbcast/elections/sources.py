@@ -1,15 +1,18 @@
 """An election's tables, from the user's files or the preset, as rows by region label."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
 from bbcast.elections.options import OTHER, option_name
 from bbcast.elections.presets import bundled
+from bbcast.elections.regions import WHOLE, Regions
 from bbcast.errors import BbcastError, listed
 from bbcast.settings import Input
-from bbcast.tables.lookup import Lookup, locate, open_lookup, read_columns, read_lookup
+from bbcast.tables.lookup import Lookup, locate, open_lookup, read_columns
 from bbcast.tables.problems import Kind, Log, Problem
+from bbcast.tables.table import Table
 from bbcast.tables.text import name_key
 
 _NO_VOTES = Kind("cell", "filled in", "a blank beside other options' votes counts as 0", level="note")
@@ -17,8 +20,9 @@ _NO_VOTES = Kind("cell", "filled in", "a blank beside other options' votes count
 # Words that mark a column beside the votes as no option.
 _BOOKKEEPING = {
     *("total", "totals", "sum", "valid", "invalid", "blank", "turnout", "registered", "electorate", "population"),
-    *("adults", "year", "election", "date", "fips", "id", "code", "name", "margin", "ev", "votes", "n", "pct"),
+    *("adults", "year", "election", "date", "fips", "id", "code", "name", "margin", "ev", "votes", "n", "pct", "wave"),
 }
+_UNITS = re.compile(r"_(votes?|shares?|pct|percent|%|\(%\))$")
 
 
 def preset_rows(table: str, selector: str | None, labels: Sequence[str], numbers: Sequence[str]) -> Lookup:
@@ -32,32 +36,58 @@ def preset_rows(table: str, selector: str | None, labels: Sequence[str], numbers
     )
 
 
-def amounts(given: "Input | None", table: str, column: str, year: str | None, log: Log) -> Lookup | None:
+def amounts(
+    given: "Input | None", table: str, column: str, year: str | None, regions: Regions, log: Log
+) -> Lookup | None:
     """Population or electoral votes: one number a region."""
     if given is None:
         return preset_rows(table, year, ["state"], [column]) if year else None
-    lookup = read_lookup(given, "--" + table.replace("_", "-"), ["state"], [column], log)
-    if not lookup.require(column).any():
+    flag = "--" + table.replace("_", "-")
+    opened, layout = open_lookup(given, flag, ["state", column], log), f"{flag} takes the columns state, {column}"
+    numbers = locate(opened, [column], layout)
+    lookup = read_columns(opened, _region_column(opened, numbers.values(), layout), numbers)
+    values = lookup.require(column)
+    if not values.any():
         raise lookup.error(0, column, "every row is 0", "Give a number for each region")
+    # The country's own row, under whatever name, is the sum of the others.
+    row, label = values.argmax(), lookup.labels["state"][values.argmax()]
+    if len(values) > 2 and np.isclose(2 * values[row], values.sum(), 1e-3) and regions.find(label) is None:
+        lookup.labels["state"][row] = WHOLE
+        log.note(f"{label} is the sum of the other rows of {lookup.name}, so it is no region.")
     return lookup
+
+
+def _region_column(table: Table, numbers: Collection[int], layout: str) -> dict[str, int]:
+    """`state`, or else the first column, which an official table names in its own way."""
+    if table.find("state") is None and 0 not in numbers and table.find("wave") != 0:
+        return {"state": 0}
+    return locate(table, ["state"], layout)
 
 
 def votes(given: Input, flag: str, options: Sequence[str], aliases: Mapping[str, str], log: Log) -> Lookup:
     """A user's results, baseline or polls: a number column per option, under the option's own name."""
-    table = open_lookup(given, flag, ["state", *options], log, lambda name: option_name(name, aliases))
+
+    def option_of(name: str) -> str:
+        whole, bare = option_name(name, aliases), option_name(_UNITS.sub("", name_key(name)), aliases)
+        return bare if whole not in options and bare in options else whole
+
+    table = open_lookup(given, flag, ["state", *options], log, option_of)
     layout = f"{flag} takes the columns state, {listed(options)}"
-    labels = locate(table, ["state"], layout)
+    names = dict(enumerate(map(option_of, table.header)))
+    labels = _region_column(table, [position for position in names if names[position] in options], layout)
     if flag == "--polls" and (wave := table.find("wave")) is not None:
         labels["wave"] = wave
     columns: dict[str, int] = {}
-    for position, name in enumerate(table.header):
-        option = option_name(name, aliases)
-        unpolled = option not in ("", "state", "wave") and not _BOOKKEEPING & set(name_key(name).split("_"))
-        if (option in options or (unpolled and OTHER in options)) and columns.setdefault(option, position) != position:
+    others = {position: name for position, name in names.items() if name and position not in labels.values()}
+    for position, option in others.items():
+        is_party = option in options or (OTHER in options and _BOOKKEEPING.isdisjoint(option.split("_")))
+        if is_party and columns.setdefault(option, position) != position:
             raise table.named_twice(columns[option], position)
     if not (set(columns) & set(options)) - {OTHER}:
         raise BbcastError("no column names an option of the poll", layout, table.where())
     lookup = read_columns(table, labels, columns, spare=set(columns) - set(options))
+    if unread := [table.header[position] for position, option in others.items() if option not in lookup.numbers]:
+        log.note(f"Not read from {table.name}, being no option of the poll: {listed(unread)}.")
     _fill_blanks(lookup, log)
     polled = sum(values.sum() for option, values in lookup.numbers.items() if option in options)
     for option in [option for option in lookup.numbers if option not in options]:

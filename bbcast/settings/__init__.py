@@ -3,10 +3,11 @@
 import math
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields
 from datetime import date
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
 from bbcast.errors import UsageError, listed, quoted
 
@@ -42,16 +43,35 @@ class Options:
 
     def __post_init__(self) -> None:
         for each in fields(self):
-            if (value := getattr(self, each.name)) is not None:
+            if (value := getattr(self, each.name)) is not None or each.default is not None:
                 _check(each, value)
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> Self:
+        known = [each.name for each in fields(cls)]
+        if unknown := [name for name in options if name not in known]:
+            raise UsageError(f"there is no option {unknown[0]}", f"Choose from {listed(known, len(known))}")
+        return cls(**options)
+
+
+_KINDS: dict[type, str] = {Integral: "a whole number", Real: "a number"}
 
 
 def _check(declared: Field[Any], value: Any) -> None:
     flag = "--" + declared.name.replace("_", "-")
-    if choices := declared.metadata["choices"]:
-        for choice in value if isinstance(value, list | tuple) else [value]:
-            if choice not in choices:
-                raise UsageError(f"{flag} has no {quoted(str(choice))}", f"Choose from {listed(choices, 12)}")
+    plain: dict[Any, type] = {
+        int: Integral,
+        float: Real,
+        int | None: Integral,
+        float | None: Real,
+        str: str,
+        str | None: str,
+    }
+    wanted = plain.get(declared.type, object)
+    if not isinstance(value, wanted) or isinstance(value, dict):
+        raise UsageError(f"{flag} cannot be {quoted(repr(value))}", f"Give {_KINDS.get(wanted, 'text')}")
+    if (choices := declared.metadata["choices"]) and value not in choices:
+        raise UsageError(f"{flag} has no {quoted(str(value))}", f"Choose from {listed(choices, 12)}")
     if within := declared.metadata["within"]:
         low, high = within
         if not (low <= value <= high and value != math.inf):
@@ -64,6 +84,7 @@ class Settings(Options):
     """The options of the commands that read waves."""
 
     map: "str | os.PathLike[str] | None" = option(None, READING, "FILE", "A codebook (TOML) for a pollster's export.")
+    state: str | None = option(None, READING, "NAME", "The region of files that have no state column.")
     every: str | None = option(None, READING, "DAYS", "Cut waves by the date column, as in 14d or 2w.")
     start: "str | date | None" = option(None, READING, "DATE", "The first day to use, as YYYY-MM-DD.")
     end: "str | date | None" = option(None, READING, "DATE", "The last day to use.")

@@ -57,8 +57,6 @@ class PivotSettings(Options):
             raise UsageError(f"--plot cannot write {quoted(str(self.plot))}", "Give FILE.svg or FILE.png")
         if self.plot is not None and self.truth is None:
             raise UsageError("--plot draws against the truth", "Give --truth FILE")
-        if self.trials is not None and self.trials % 1:
-            raise UsageError(f"--trials is {self.trials}", "Give a whole number")
         self._check_family()
 
     def _check_family(self) -> None:

@@ -17,6 +17,7 @@ class WeightSettings(Options):
     strict: bool = option(False, RAKING, "", "Make a blank or invalid starting weight an error.")
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.targets is None:
             raise UsageError("there is nothing to rake to", "Give --targets FILE, with variable, level and share")
         if self.trim is not None and not self.trim > 1:

@@ -14,7 +14,7 @@ from bbcast.settings import QUESTIONS
 from bbcast.survey.names import LABELLED, REASONS, Column, our_column
 from bbcast.tables.encoding import to_utf8
 from bbcast.tables.sources import read_bytes
-from bbcast.tables.text import key, name_key
+from bbcast.tables.text import is_blank, key, name_key
 
 _SETTINGS = ("from", "values", "missing", "scale", "codes", "rest")
 
@@ -149,6 +149,9 @@ class _Parser:
             )
         values: dict[str, Any] = {}
         for cell, value in written["values"].items():
+            if key(cell) and is_blank(cell):
+                cure = 'Give "" a value instead, which goes for every blank'
+                raise self.book.error(at, f"{quoted(cell)} is read as a blank", cure)
             meaning = self._value(f"{at}.values.{cell}", value, column)
             if values.setdefault(key(cell), meaning) != meaning:
                 raise self.book.error(at, f"{quoted(cell)} has two meanings", "Keep one")

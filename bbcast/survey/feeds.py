@@ -17,6 +17,8 @@ from bbcast.tables.problems import Kind
 from bbcast.tables.read import Cells
 from bbcast.tables.text import is_number, key
 
+_CODES = (77, 88, 96, 97, 98, 99)  # the usual ones for "don't know" and "refused"
+
 
 class Invalid(NamedTuple):
     kind: Kind
@@ -102,7 +104,8 @@ class Feeder(NamedTuple):
             return 1
         # A few stray codes must not pass a rating scale or fractions off as percent.
         large = given & (values > 10) if is_turnout else given & (values >= 1)
-        if np.count_nonzero(large) > 0.2 * count or (count < 10 and large.any()):
+        only_codes = is_turnout and np.count_nonzero(large) < count and np.isin(values[large][:1000], _CODES).all()
+        if not only_codes and (np.count_nonzero(large) > 0.2 * count or (count < 10 and large.any())):
             return 100
         row = int(np.argmax(large & above_one if (large & above_one).any() else above_one))
         entry = f'{feed.entry.key} = {{ from = "{feed.column}", scale = TOP }}'

@@ -114,7 +114,7 @@ def _feed(table: Table, book: Codebook, column: Column, entry: Entry, position: 
         values = {code: values[label] for code, label in labels.items() if label in values} | dict(values)
         missing -= set(values) - entry.missing - {code for code, label in labels.items() if label in entry.missing}
     is_label = values is not None or column.field in LABELLED
-    how = As.LABEL if is_label else {"id": As.ID, "date": As.RAW}.get(column.field, As.NUMBER)
+    how = As.LABEL if is_label else {"id": As.ID, "date": As.RAW, "weight": As.AMOUNT}.get(column.field, As.NUMBER)
     return Feed(replace(entry, values=values, missing=missing), position, table.header[position].strip(), how)
 
 

@@ -20,7 +20,7 @@ def assign_regions(responses: Responses, counted: Bools, settings: Settings) -> 
     lacking = [file.layout.file for file in responses.files if Column("state") not in file.layout.feeds]
     if 0 < len(lacking) < len(responses.files):
         raise BbcastError(
-            "there is no state column, though other files have one", "Add it, or run it alone", lacking[0]
+            "there is no state column, though other files have one", "Add it, or give --state", lacking[0]
         )
     if lacking:
         return Regions([WHOLE]), np.zeros(len(responses), np.int16)

@@ -14,11 +14,12 @@ from bbcast.settings.simulation import MADE_UP
 from bbcast.survey.codebook import Codebook, load_codebook
 from bbcast.survey.decode import Levels, decode
 from bbcast.survey.feeds import Feeder
-from bbcast.survey.layout import Layout, find_layout, header_score, no_such_source
+from bbcast.survey.layout import OCCASIONAL, Layout, find_layout, header_score, no_such_source
 from bbcast.survey.levels import add_level, add_past_vote
-from bbcast.survey.names import TURNOUTS
+from bbcast.survey.names import TURNOUTS, Column
 from bbcast.survey.responses import Responses, join
 from bbcast.survey.waves import Wave, make_waves
+from bbcast.tables.columns import Labels
 from bbcast.tables.problems import Log
 from bbcast.tables.read import open_table, read_cells
 from bbcast.tables.sources import Inputs, Source, find_sources
@@ -57,7 +58,11 @@ class SurveyReader:
         book = load_codebook(settings.map, aliases(settings.election))
         parts = [self._read_file(source, book) for source in find_sources(inputs, self.log)]
         for column, entries in book.entries.items():
-            if column.field in self.fields and not any(column in layout.feeds for layout in self.layouts):
+            if (
+                column.field in OCCASIONAL
+                and column.field in self.fields
+                and not any(column in layout.feeds for layout in self.layouts)
+            ):
                 raise no_such_source(book, entries[0], listed([layout.file for layout in self.layouts], 3))
         options = in_order(option for layout in self.layouts for option in layout.options)
         if len(options) > MOST_OPTIONS:
@@ -85,7 +90,8 @@ class SurveyReader:
 
     def _read_file(self, source: Source, book: Codebook) -> Responses:
         table = open_table(source, header_score(book), self.log)
-        layout = find_layout(table, book, aliases(self.settings.election), self.fields, self.log)
+        fields = self.fields - {"wave"} if source.labelled else self.fields
+        layout = find_layout(table, book, aliases(self.settings.election), fields, self.log)
         self.layouts.append(layout)
         if MADE_UP in table.header:
             self.log.note("These answers are made up, so nothing here tells of a real election or of real accuracy.")
@@ -94,4 +100,8 @@ class SurveyReader:
         cells = read_cells(table, layout.requests)
         feeder = Feeder(table.name, cells, table.value_labels)
         del table  # and with it the file's bytes
-        return decode(feeder, layout, source.label, self.levels, self.log)
+        responses = decode(feeder, layout, source.label, self.levels, self.log)
+        if self.settings.state and "state" not in responses.labels:
+            layout.feeds[Column("state")] = []
+            responses.labels["state"] = Labels.constant(self.settings.state, len(responses))
+        return responses

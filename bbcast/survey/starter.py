@@ -8,23 +8,29 @@ import numpy as np
 import polars as pl
 
 from bbcast.arrays import Floats
+from bbcast.elections.options import MOST_OPTIONS, OTHER
 from bbcast.elections.presets import ALL_ALIASES
 from bbcast.elections.regions import us_state
-from bbcast.settings import QUESTIONS
 from bbcast.tables.columns import as_text
 from bbcast.tables.table import As, Table
-from bbcast.tables.text import BLANKS, key, name_key
+from bbcast.tables.text import is_blank, key, name_key
 
 _SAMPLE = 500
 _MOST_ANSWERS = 12
-_BY_NAME = {"weight": r"weight|wgt|(^|_)wt($|_)", "id": r"^(case|response|respondent|resp|user)?_?id$", "date": r"date"}
+_BY_NAME = {"weight": r"weight|wgt|(^|_)wt($|_)", "id": r"(^|_|case|response|user)id$", "date": r"date|timestamp"}
+_BY_WORDING = {
+    "social": r"contact|friend|social|circle",
+    "winner": r"(^|_)state|winner|expect|everyone",
+    "own": r"(^|_)(own|you|chance)($|_)",
+}
+_PAST = r"past|last|recall|previous|did_you|20[012]\d"
+_NO_CHOICE = r"\b(not|no|don't|won't|unsure|undecided|refused?|prefer)\b"
 
 
 class Guess(NamedTuple):
-    column: str
-    role: str
+    position: int
+    key: str  # of the codebook; capitals are for the user to fill in
     answers: tuple[str, ...] = ()  # of a question in one column
-    question: int = 0  # of a box, counted from 1
 
 
 def likely_columns(table: Table) -> list[Guess]:
@@ -32,73 +38,72 @@ def likely_columns(table: Table) -> list[Guess]:
     if block is None:
         return []
     cells = [as_text(block.columns[position].head(_SAMPLE)) for position in range(len(table.header))]
-    boxes = _share_boxes(
-        [text.str.strip_chars(" %").str.replace(",", ".").cast(pl.Float64, strict=False).to_numpy() for text in cells]
-    )
-    guesses = []
+    numbers = [text.str.strip_chars(" %").str.replace(",", ".").cast(pl.Float64, strict=False) for text in cells]
+    guesses: dict[int, Guess] = {}
+    for number, boxes in enumerate(_share_boxes([each.to_numpy() for each in numbers]), 1):
+        question = _named(" ".join(table.header[position] for position in boxes), _BY_WORDING) or f"QUESTION{number}"
+        guesses |= {each: Guess(each, f"{question}_{_option(table.header[each]) or 'OPTION'}") for each in boxes}
     for position, (name, text) in enumerate(zip(table.header, cells, strict=True)):
         labels = table.value_labels.get(position, {})
         answers = sorted(
-            {labels.get(key(cell), cell.strip()) for cell in text.drop_nulls().unique() if key(cell) not in BLANKS}
+            {labels.get(key(cell), cell.strip()) for cell in text.drop_nulls().unique() if not is_blank(cell)}
         )
-        if not name.strip() or not answers:
+        if position in guesses or not answers:
             continue
-        if position in boxes:
-            guesses.append(Guess(name, f"a box of question {boxes[position]}", question=boxes[position]))
-        elif 2 * sum(us_state(answer) is not None for answer in answers) > len(answers):
-            guesses.append(Guess(name, "state"))
-        elif role := next((role for role, pattern in _BY_NAME.items() if re.search(pattern, name_key(name))), None):
-            guesses.append(Guess(name, role))
-        elif 1 < len(answers) <= _MOST_ANSWERS and (any(map(_option, answers)) or "vote" in name_key(name)):
-            guesses.append(
-                Guess(name, "a vote question" if any(map(_option, answers)) else "about voting", tuple(answers))
-            )
-    return guesses
+        if 2 * sum(us_state(answer) is not None for answer in answers) > len(answers):
+            guesses[position] = Guess(position, "state")
+        elif role := _named(name, _BY_NAME):
+            guesses[position] = Guess(position, role)
+        elif len(answers) <= _MOST_ANSWERS and {"dem", "rep"} <= set(map(_option, answers)):
+            guesses[position] = Guess(position, _named(name, {"past_vote": _PAST}) or "own", tuple(answers))
+    return sorted(guesses.values())
 
 
-def _share_boxes(numbers: list[Floats]) -> dict[int, int]:
-    """Neighbouring columns that mostly add up to 100 or 1, numbered by question."""
-    boxes: dict[int, int] = {}
-    for start in range(len(numbers)):
-        total = np.zeros(len(numbers[start]))
-        for end in range(start, min(start + _MOST_ANSWERS, len(numbers))):
-            total += np.nan_to_num(np.clip(numbers[end], 0, 1000))
-            if start in boxes or np.isnan(numbers[end]).all() or np.mean(total > 120) > 0.5:
+def _named(name: str, patterns: dict[str, str]) -> str | None:
+    return next((role for role, pattern in patterns.items() if re.search(pattern, name_key(name))), None)
+
+
+def _option(text: str) -> str | None:
+    words = ALL_ALIASES | {"dem": "dem", "rep": "rep", OTHER: OTHER, "another": OTHER, "else": OTHER}
+    return next((words[word] for word in re.findall(r"[^\W_]+", key(text)) if word in words), None)
+
+
+def _share_boxes(numbers: list[Floats]) -> list[range]:
+    """Runs of neighbouring columns that mostly add up to 100, or as fractions to 1."""
+    runs, start = [], 0
+    while start < len(numbers):
+        total, fits, has_fractions = np.zeros(len(numbers[start])), [], False
+        for column in numbers[start : start + MOST_OPTIONS]:
+            total += np.nan_to_num(np.clip(column, 0, 1000))
+            if np.isnan(column).all() or (column < 0).mean() > 0.5 or np.mean(total > 120) > 0.5:
                 break
-            if (
-                end > start
-                and total.any()
-                and max(np.mean(np.isclose(total[total > 0], whole)) for whole in (1, 100)) > 0.6
-            ):
-                boxes |= dict.fromkeys(range(start, end + 1), len(set(boxes.values())) + 1)
-    return boxes
+            has_fractions |= bool(((column > 0) & (column < 1)).any())
+            wholes = (100, 1) if has_fractions else (100,)
+            fits.append(max(np.isclose(total, whole, 0.02).sum() for whole in wholes) / max(np.count_nonzero(total), 1))
+        length = int(np.argmax(fits)) + 1 if fits and max(fits) > 0.6 else 1
+        if length > 1:
+            runs.append(range(start, start + length))
+        start += length
+    return runs
 
 
-def _option(answer: str) -> str | None:
-    return next((ALL_ALIASES[word] for word in re.findall(r"\w+", key(answer)) if word in ALL_ALIASES), None)
-
-
-def starter_codebook(guesses: list[Guess]) -> str:
-    """Guesses at the questions stay comments, since a wrong one would give a wrong forecast."""
-    lines = [
-        "# A starter codebook. Check each line, and take the # off those that are right.",
-        '# missing = ["-9", "Refused"]',
-    ]
-    used = set()
+def starter_codebook(table: Table, guesses: list[Guess]) -> str:
+    """Every guess stays a comment, since a wrong one would give a wrong forecast."""
+    lines = ["A starter codebook. Take the # off the lines that are right, and fill in any CAPITALS."]
+    lines.append('missing = ["-9", "Refused"]')
     for guess in guesses:
-        column = _toml(guess.column)
-        if guess.role in ("state", *_BY_NAME):
-            lines.append(f"{'' if guess.role == 'state' and guess.role not in used else '# '}{guess.role} = {column}")
-        elif any(map(_option, guess.answers)):
-            values = ", ".join(f'{_toml(answer)} = "{_option(answer) or "other"}"' for answer in guess.answers)
-            lines.append(f"# own = {{ from = {column}, values = {{ {values} }}, missing = [] }}")
-        elif guess.question:
-            question = QUESTIONS[min(guess.question, len(QUESTIONS)) - 1]
-            lines.append(f"# {question}_{_option(guess.column.replace('_', ' ')) or 'OPTION'} = {column}")
-        used.add(guess.role)
-    if not any(guess.question or any(map(_option, guess.answers)) for guess in guesses):
-        lines.append('# own = { from = "COLUMN", values = { 1 = "dem", 2 = "rep", 3 = "other" } }')
-    return "\n".join(lines) + "\n"
+        name = table.header[guess.position].strip()
+        is_distinct = name and [name_key(each) for each in table.header].count(name_key(name)) == 1
+        source = _toml(name if is_distinct else f"column {guess.position + 1}")
+        if guess.answers:
+            none = [each for each in guess.answers if not _option(each) and re.search(_NO_CHOICE, key(each))]
+            values = [f'{_toml(each)} = "{_option(each) or OTHER}"' for each in guess.answers if each not in none]
+            missing = ", ".join(map(_toml, none))
+            source = f"{{ from = {source}, values = {{ {', '.join(values)} }}, missing = [{missing}] }}"
+        lines.append(f"{guess.key} = {source}")
+    if not any(guess.key.startswith(("own", "social", "winner", "QUESTION")) for guess in guesses):
+        lines.append('own = { from = "COLUMN", values = { CELL = "OPTION", OTHER_CELL = "OTHER_OPTION" } }')
+    return "".join(f"# {line}\n" for line in lines)
 
 
 def _toml(text: str) -> str:

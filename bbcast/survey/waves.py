@@ -1,5 +1,6 @@
 """All responses to waves: who counts, what is filled in, and when a wave is refused."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import NDArray
 
 from bbcast.arrays import Bools, Floats, Ints, group_sums, in_threads, ratio, sort_by
 from bbcast.elections.regions import Regions
-from bbcast.errors import BbcastError, counted
+from bbcast.errors import BbcastError, counted, listed
 from bbcast.model.poll import Answers, Poll, shares_of
 from bbcast.settings import QUESTIONS, Settings
 from bbcast.survey import kinds
@@ -74,6 +75,9 @@ def make_waves(responses: Responses, settings: Settings, log: Log) -> tuple[Regi
         own_arrays = {name: array[..., starts[index] : starts[index + 1]] for name, array in arrays.items()}
         waves.append(Wave(label, own_arrays, tallies[index]))
         _refuse_unusable(waves[-1], tallies[index].files or responses.files[0].layout.file, settings.min_n, log)
+    for before, after in pairwise(waves):
+        if gone := [name for name in (*QUESTIONS, "past_vote") if before.asks(name) and not after.asks(name)]:
+            log.note(f"Wave {after.label} has no {listed(gone)} answers, though wave {before.label} has.")
     return regions, waves
 
 
@@ -130,7 +134,13 @@ def _refuse_unusable(wave: Wave, files: str, least: int, log: Log) -> None:
     voters = np.count_nonzero(np.logical_or.reduce([wave.arrays[answered(q)] for q in wave.questions]))
     if voters < least:
         cause = f"wave {wave.label} has {counted(voters, 'usable row')}"
-        log.refuse(BbcastError(cause, "Lower --min-n, or leave it out" if voters else "Check the export", files))
+        log.refuse(
+            BbcastError(
+                cause,
+                "Lower --min-n, or leave it out, by --start or --end if it is dated" if voters else "Check the export",
+                files,
+            )
+        )
     if wave.asks("winner"):
         bare = np.count_nonzero((wave.arrays["winner"] > 0).sum(0, np.int8) == 1)
         if 2 * bare > np.count_nonzero(wave.arrays[answered("winner")]):

@@ -24,8 +24,7 @@ def assign_waves(responses: Responses, usable: Bools, settings: Settings, log: L
     if not (settings.every or settings.start or settings.end):
         return _by_label(responses, usable, None, log)
     days = _days(responses, usable, log)
-    first, last = (np.nan if day is None else (day - EPOCH).days for day in (settings.first_day, settings.last_day))
-    inside = ~(np.isnan(days) | (days < first) | (days > last))
+    inside = (days >= _day_number(settings.first_day, -np.inf)) & (days <= _day_number(settings.last_day, np.inf))
     if not usable.any():
         return [], np.full(len(responses), NO_WAVE)
     if not (inside & usable).any():
@@ -35,22 +34,34 @@ def assign_waves(responses: Responses, usable: Bools, settings: Settings, log: L
     if settings.window_days is None:
         return _by_label(responses, usable, inside, log)
 
-    seen = np.unique(days[inside & usable])
-    if np.isnan(first):
+    return _by_date(days, inside, usable, settings, log)
+
+
+def _by_date(days: Floats, inside: Bools, usable: Bools, settings: Settings, log: Log) -> tuple[list[str], Ints]:
+    seen, length = np.unique(days[inside & usable]), settings.window_days or 1
+    if settings.first_day is None:
         _refuse_gap(seen)
-    first, last = seen[0] if np.isnan(first) else first, seen[-1] if np.isnan(last) else last
-    whole_windows = (last + 1 - first) // settings.window_days
-    window = (days - first) // settings.window_days
-    windows = np.unique((seen - first) // settings.window_days)
-    if short := np.count_nonzero(inside & usable & (window == whole_windows)):
-        since = _label(first + whole_windows * settings.window_days)
-        what = f"window from {since} has only {counted(int((last + 1 - first) % settings.window_days), 'day')}"
-        if windows[0] == whole_windows:
-            raise BbcastError(f"the one {what} of {settings.window_days}", "Shorten --every, or set a later --end")
-        log.warn(f"{counted(short, 'row')} left out: the last {what} of {settings.window_days}.")
-    windows = windows[windows < whole_windows]
+    first, last = _day_number(settings.first_day, seen[0]), _day_number(settings.last_day, seen[-1])
+    whole, days_over = divmod(int(last + 1 - first), length)
+    window, windows = (days - first) // length, np.unique((seen - first) // length)
+    if short := np.count_nonzero(inside & usable & (window == whole)):
+        what = f"window from {_label(first + whole * length)} has only {counted(days_over, 'day')} of {length}"
+        cure = f"If its fieldwork is over, give --end {_label(first + (whole + 1) * length - 1)}"
+        if windows[0] == whole:
+            raise BbcastError(f"the one {what}", cure)
+        log.warn(f"{counted(short, 'row')} left out: the last {what}. {cure}.")
+    windows = windows[windows < whole]
+    if len(empty := np.setdiff1d(np.arange(whole), windows)):
+        cause = f"no answers in {counted(len(empty), 'window')}, the latest from {_label(first + empty[-1] * length)}"
+        if settings.min_n > 1 and empty[-1] == whole - 1:  # a stale export must not pass for today's
+            log.refuse(BbcastError(f"there are {cause}", "Export the latest answers, or give an earlier --end"))
+        (log.warn if empty[-1] == whole - 1 else log.note)(f"There are {cause}.")
     wave = np.where(inside & np.isin(window, windows), np.searchsorted(windows, window), NO_WAVE)
-    return [_label(first + each * settings.window_days) for each in windows], wave
+    return [_label(first + each * length) for each in windows], wave
+
+
+def _day_number(day: date | None, otherwise: float) -> float:
+    return otherwise if day is None else (day - EPOCH).days
 
 
 def _label(day: float) -> str:

@@ -13,8 +13,9 @@ from bbcast.tables.text import key
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _TIME = (
-    r"(?i)^(?<day>.*?)(?:(?:T|,?\s+)(?<hour>[01]?\d|2[0-3]):(?<minute>[0-5]\d)(?::(?<second>[0-6]\d(?:\.\d+)?))?"
-    r"\s*(?<half>[ap]m)?\s*(?:Z|UTC|GMT)?\s*(?:(?<sign>[+-])(?<hours>\d\d):?(?<minutes>\d\d)?)?)?$"
+    r"(?i)^(?<day>.*?)(?:(?:T|:|,?\s+)"
+    r"(?<hour>[01]?\d|2[0-3])[:.](?<minute>[0-5]\d)(?:[:.](?<second>[0-6]\d(?:\.\d+)?))?\s*(?<half>[ap]m)?"
+    r"\s*(?:Z|UTC|[a-z]{1,3}T)?\s*(?:(?<sign>[+-])(?<hours>\d\d?):?(?<minutes>\d\d)?)?)?$"
 )
 EPOCH = date(1970, 1, 1)
 
@@ -50,7 +51,7 @@ def _seconds(parts: pl.DataFrame) -> Floats:
 
 def _readings(text: str) -> tuple[float, float]:
     """The day if read day first, and if read month first."""
-    text = key(text)
+    text = re.sub(r"(?<=\d\.) ", "", key(text))
     if found := re.fullmatch(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)|(\d{4})()(\d\d)(\d\d)", text):
         year, _, month, day = (part for part in found.groups() if part is not None)
         return (_day(year, month, day),) * 2

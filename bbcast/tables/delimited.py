@@ -2,11 +2,8 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -24,12 +21,13 @@ from bbcast.tables.header import (
     find_header,
     total_rows,
 )
+from bbcast.tables.numbers import decimal_marks
+from bbcast.tables.pieces import Piece, cut_pieces
 from bbcast.tables.problems import MOST_INVALID, Kind, Log, Problem
-from bbcast.tables.rows import find_rows, has_stray_quote, requote
+from bbcast.tables.rows import find_rows
 from bbcast.tables.sources import Bytes
 from bbcast.tables.table import As, Block, Table
 
-BLOCK_BYTES = 1 << 21
 _HEAD_BYTES = 1 << 22
 
 TOO_MANY_CELLS = Kind(
@@ -38,14 +36,6 @@ TOO_MANY_CELLS = Kind(
 
 
 _Types = dict[int, type[pl.DataType]]  # by position
-
-
-class _Piece(NamedTuple):
-    """Whole rows, without stray quotes."""
-
-    text: memoryview
-    quoted: bool
-    line: int
 
 
 class DelimitedTable(Table):
@@ -69,12 +59,12 @@ class DelimitedTable(Table):
         self._sample = rows[first:]
         self._width = _usual_width(len(self.header), rows[first:])
         self._ends_whole = text[-1:] == b"\n"
-        self._pieces, self._last_line = self._cut_pieces(
-            text if self._ends_whole else b"".join([text, b"\n"]), lines[first]
-        )
+        self._pieces = list(cut_pieces(name, text, lines[first], separator, self._width))
+        if self._pieces:
+            self._pieces[-1] = self._without_ending(self._pieces[-1])
 
     def most_rows(self) -> int:
-        return min(self._last_line, sum(len(piece.text) for piece in self._pieces) // 2)
+        return sum(min(piece.lines, len(piece.text) // 2) for piece in self._pieces)
 
     def blocks(self, columns: Mapping[int, As]) -> Iterator[Block]:
         too_long: list[Ints] = [np.empty(0, np.int64)]
@@ -89,36 +79,15 @@ class DelimitedTable(Table):
             self._log.refuse(problem.error(f", as do {len(problem.lines):,} of {rows:,} rows"))
         self._log.add(problem)
 
-    def _cut_pieces(self, text: Bytes, line: int) -> tuple[list[_Piece], int]:
-        """The rows from this line on, in pieces that can be parsed apart, and the line after them."""
-        pieces: list[_Piece] = []
-        start, size = 0, BLOCK_BYTES
-        for _ in range(line - 1):
-            start = text.find(b"\n", start) + 1
-        while start < len(text):
-            end = text.find(b"\n", start + size) + 1 or len(text)
-            piece = memoryview(text)[start:end]
-            quoted = text.find(b'"', start, end) >= 0
-            unclosed = quoted and _count(piece, '"') % 2
-            if quoted and (has_stray_quote(piece, self.separator) or (unclosed and end == len(text))):
-                text, start = requote(memoryview(text)[start:], self.separator, self.name, line), 0
-            elif unclosed:  # the piece ends inside a cell
-                size = _row_end(text, end) - start
-            else:
-                pieces.append(_Piece(piece, quoted, line))
-                start, line, size = end, line + _count(piece, "\n"), BLOCK_BYTES
-        if pieces:
-            pieces[-1] = self._without_ending(pieces[-1], line - 1)
-        return pieces, line
-
-    def _without_ending(self, piece: _Piece, last_line: int) -> _Piece:
+    def _without_ending(self, piece: Piece) -> Piece:
         """Take the totals off the last piece, and refuse it if it was cut off."""
-        rows = find_rows(piece.text, self.separator, piece.quoted)
+        rows, last_line = find_rows(piece.text, self.separator, piece.quoted), piece.line + piece.lines - 1
         starts = np.concatenate([[0], rows.ends + 1])[-LAST_ROWS - 1 :]
         last, _ = _head(bytes(piece.text[starts[0] :]), self.separator)
         if len(last) == len(starts) - 1 and (totals := total_rows(last, last_line, self.name, self._log)):
             return piece._replace(text=piece.text[: starts[-1 - totals]])
-        if not self._ends_whole and rows.cells[-1] < len(self.header) and bytes(piece.text[starts[-2] :]).strip():
+        is_short = rows.cells[-1] < len(self.header) and bytes(piece.text[starts[-2] :]).strip()
+        if is_short and not self._ends_whole:
             raise BbcastError(
                 "the last row is short and has no line end, so the file was cut off",
                 "Copy or export it again; if it is whole, end it with a line break",
@@ -126,7 +95,7 @@ class DelimitedTable(Table):
             )
         return piece
 
-    def _parse(self, piece: _Piece, attempts: list[_Types]) -> tuple[Block, Ints]:
+    def _parse(self, piece: Piece, attempts: list[_Types]) -> tuple[Block, Ints]:
         """The piece's rows, and the lines of those with too many cells."""
         rows = find_rows(piece.text, self.separator, piece.quoted)
         lines = rows.first_lines + piece.line
@@ -151,14 +120,18 @@ class DelimitedTable(Table):
         usual: _Types = {}
         whole: _Types = {}
         for position, how in columns.items():
-            is_number = how is As.NUMBER or (how is As.AMOUNT and self.separator == ",")
+            cells = [row[position] for row in self._sample if position < len(row)]
+            is_number = how is As.NUMBER or (how is As.AMOUNT and self._has_decimal_points(cells))
             usual[position] = pl.Float64 if is_number else pl.Categorical if how is As.LABEL else pl.String
-            cells = "".join(row[position] for row in self._sample if position < len(row))
-            if (is_number or how is As.ID) and cells.isdigit():
+            if how in (As.NUMBER, As.AMOUNT, As.ID) and "".join(cells).isdigit():
                 whole[position] = pl.Int16 if how is As.NUMBER else pl.Int64
         return [usual | whole] * bool(whole) + [usual, dict.fromkeys(columns, pl.String)]
 
-    def _frame(self, piece: _Piece, types: _Types) -> pl.DataFrame:
+    def _has_decimal_points(self, cells: list[str]) -> bool:
+        """Until that is known, an amount waits as text for the file to show what 1.234 means."""
+        return self.separator == "," and "." in decimal_marks(cells)
+
+    def _frame(self, piece: Piece, types: _Types) -> pl.DataFrame:
         # Columns go by position, since their names may repeat.
         schema = {str(position): types.get(position, pl.String) for position in range(max(types) + 1)}
         return pl.read_csv(
@@ -177,10 +150,9 @@ def _head(top: bytes, separator: str) -> tuple[list[Row], list[int]]:
     decoded = io.TextIOWrapper(io.BytesIO(top), "utf-8-sig", errors="replace")
     reader = csv.reader(decoded, delimiter=separator, skipinitialspace=True)
     rows, lines = [], [1]
-    with suppress(csv.Error):  # a cell of over 128 KB ends the sample
-        for row in islice(reader, SAMPLE_ROWS):
-            rows.append(row)
-            lines.append(reader.line_num + 1)
+    for row in islice(reader, SAMPLE_ROWS):
+        rows.append(row)
+        lines.append(reader.line_num + 1)
     return rows, lines
 
 
@@ -195,13 +167,3 @@ def _usual_width(header: int, sample: list[Row]) -> int:
     """Some programs end every row but the header with a separator."""
     widths = sorted(len(row) if not any(row[header:]) else header for row in sample if any(row))
     return max(header, widths[(len(widths) - 1) // 2]) if widths else header
-
-
-def _row_end(text: Bytes, inside: int) -> int:
-    """Where the row ends, from a place inside one of its quoted cells."""
-    found = re.compile(rb'[^"]*+"(?:[^"\n]*+"[^"]*+")*+[^"\n]*+(?=\n)').match(text, inside)
-    return found.end() if found else len(text)
-
-
-def _count(text: memoryview, character: str) -> int:
-    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(character)))

@@ -5,6 +5,7 @@ import polars as pl
 
 from bbcast.arrays import Floats, Ints
 from bbcast.tables.columns import Labels, Numbers, as_text, to_labels
+from bbcast.tables.numbers import EITHER_WAY
 
 
 class NumberGatherer:
@@ -18,19 +19,34 @@ class NumberGatherer:
         self._words: list[pl.Series] = []
 
     def add(self, series: pl.Series) -> None:
-        start = self._end
         if series.dtype in (pl.Decimal, pl.Boolean):
             series = series.cast(pl.Float64)
         elif not (series.dtype.is_integer() or series.dtype == pl.Float64):
-            text = as_text(series)  # of a Float32, that is the number that was meant
-            series = text.cast(pl.Float64, strict=False)
-            is_word = series.is_null() & text.is_not_null()
-            if not self._plain_points:
-                is_word |= text.str.contains(".", literal=True)
-            self._word_rows.append(is_word.arg_true().to_numpy().astype(np.int64) + start)
-            self._words.append(text.filter(is_word).cast(pl.Categorical))
-        self._put(slice(start, start + len(series)), series.to_numpy(), known_small=series.dtype == pl.Int16)
+            series = self._from_text(as_text(series))  # of a Float32, that is the number that was meant
+        self._put(slice(self._end, self._end + len(series)), series.to_numpy(), known_small=series.dtype == pl.Int16)
         self._end += len(series)
+
+    def _from_text(self, text: pl.Series) -> pl.Series:
+        """The cells that are clearly numbers. The others wait as words, each distinct one to be read once."""
+        numbers = text.cast(pl.Float64, strict=False)
+        if numbers.null_count() == text.null_count() and self._plain_points:
+            return numbers
+        numbers = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+        unclear = text.str.contains(f"^{EITHER_WAY}$")
+        if self._plain_points:
+            unclear &= text.str.contains(",", literal=True)
+        waits = (unclear | numbers.is_null()) & text.is_not_null()
+        # One clear number with each mark waits too, to show what that mark means in this file.
+        examples = [(text.str.contains(mark, literal=True) & ~waits).arg_true().head(1) for mark in ",."]
+        rows = pl.concat([waits.arg_true(), *examples]).sort()
+        self._word_rows.append(rows.to_numpy().astype(np.int64) + self._end)
+        self._words.append(text.gather(rows).cast(pl.Categorical))
+        return numbers
+
+    def has_plain_hundreds(self) -> bool:
+        """Whether a whole number of 100 or more was written without any mark."""
+        values = np.delete(self._values[: self._end], np.concatenate(self._word_rows))
+        return bool(((values >= 100) & (values == np.floor(values))).any())
 
     def words(self) -> tuple[Ints, Labels]:
         """The rows and text of the cells that were no plain number."""
@@ -40,8 +56,19 @@ class NumberGatherer:
         """`spelled` has each word's number, or NaN."""
         self._put(rows, spelled)
         left = np.isnan(spelled) & words.map(bool, bool)
-        percent_sign = any(text.endswith("%") and text[0].isdigit() for text in words.texts)
-        return Numbers(self._values[: self._end], rows[left], Labels(words.codes[left], words.texts), percent_sign)
+        in_percent = self._settle_percent_signs(rows[words.map(lambda text: text.endswith("%"), bool) & (spelled > 0)])
+        return Numbers(self._values[: self._end], rows[left], Labels(words.codes[left], words.texts), in_percent)
+
+    def _settle_percent_signs(self, signed: Ints) -> bool:
+        """Whether most cells have a % sign. Among fractions, such as Excel's percentages, those become fractions."""
+        if not len(signed):
+            return False
+        others = np.delete(self._values[: self._end], signed)
+        others = others[others > 0]
+        if len(others) and np.median(others) <= 1 and (len(others) >= len(signed) or (others < 1).any()):
+            self._put(signed, np.divide(self._values[signed], 100, dtype=np.float64))
+            return False
+        return len(signed) > len(others)
 
     def _put(self, where: slice | Ints, new: Floats, known_small: bool = False) -> None:
         if self._values.dtype == np.float32 and not (known_small or _is_small_and_whole(new)):

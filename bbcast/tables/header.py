@@ -14,16 +14,22 @@ LAST_ROWS = 8
 Row = list[str]
 Wanted = Callable[[str], int]  # how strongly a column name suggests the header; 0 if we don't need it
 
-_TOTALS = {"total", "totals", "grand total", "sum", "average", "mean"}
+_TOTALS = {
+    *("total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt", "insgesamt", "mittelwert"),
+    *("durchschnitt", "somme", "moyenne", "suma", "promedio", "totale", "totaal", "gemiddelde", "summa", "totalt"),
+}
 
 
 def find_header(rows: Sequence[Row], wanted: Wanted) -> tuple[tuple[int, int], int]:
-    """The score and index of the top row that names the most columns we need; failing any, of the fullest."""
+    """The score and index of the top row that names the most columns we need; failing any, of the wordiest."""
     named = [sum(wanted(cell) for cell in set(row)) for row in rows[:TOP_ROWS]]
     filled = [len(row) - row.count("") for row in rows[:TOP_ROWS]]
     if not any(filled):
         return (0, 0), 0
-    index = named.index(max(named)) if any(named) else filled.index(max(filled))
+    ranks = (
+        named if any(named) else [sum(bool(cell) and not _is_numeric(cell) for cell in row) for row in rows[:TOP_ROWS]]
+    )
+    index = ranks.index(max(ranks))
     return (named[index], filled[index]), index
 
 
@@ -52,21 +58,21 @@ def _heads_numbers(rows: Sequence[Row]) -> bool:
         if sum(map(_is_numeric, under)) > 0.8 * len(under):
             words.append(cell)
     # Each column has its own wording, or a unit such as %. A respondent says "Refused" over and over.
-    return len(words) >= 2 and (2 * len(set(words)) > len(words) or not re.search(r"[^\W\d]", words[0]))
+    return len(words) >= 2 and (len(set(words)) > 1 or not re.search(r"[^\W\d]", words[0]))
 
 
 def _is_numeric(cell: str) -> bool:
-    return re.fullmatch(r"[\s\d.,:/%+-]*\d[\s\d.,:/%+-]*", cell) is not None
+    return re.fullmatch(r"[\s.,:/%+-]*+\d[\s\d.,:/%+-]*+", cell) is not None
 
 
 def total_rows(last: Sequence[Row], last_line: int, name: str, log: Log) -> int:
-    """How many of the last rows are a spreadsheet's totals, with any blank rows among them."""
+    """How many of the last rows are a spreadsheet's totals, with any blank rows and footnotes below them."""
     firsts = [next((key(cell).rstrip(":") for cell in row if cell.strip()), "") for row in last]
     count = 0
-    for back, first in enumerate(reversed(firsts[1:]), 1):
+    for back, (first, row) in enumerate(zip(firsts[:0:-1], last[::-1], strict=False), 1):
         if first in _TOTALS and firsts.count(first) == 1:
             count = back
-        elif first:
+        elif sum(bool(cell.strip()) for cell in row) > 1:
             break
     if count:
         log.note(f"Skipped the totals at {place(name, last_line - count + 1)}.")

@@ -8,7 +8,8 @@ from bbcast.tables.text import NUMBER, key
 
 _NUMBER = re.compile(NUMBER)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
-_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+EITHER_WAY = r"[+-]?[1-9]\d{0,2}([.,])\d{3}"
+_EITHER_WAY = re.compile(EITHER_WAY)
 _OTHER_MARK = {",": ".", ".": ","}
 
 
@@ -29,10 +30,15 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     return marks - {""}
 
 
-def is_ambiguous(cell: str, marks: set[str], separator: str) -> bool:
-    """Whether an amount such as 1.234 could be thousands or a decimal, for all that its file shows."""
+def is_ambiguous(cell: str, separator: str, beside_hundreds: bool) -> bool:
+    """Whether an amount such as 1.234 could be thousands or a decimal, in a file that shows no decimal mark.
+
+    Where commas or tabs separate cells a point is usually decimal, but not in 12.400 beside 950.
+    """
     either = _EITHER_WAY.fullmatch(_bare(cell))
-    return bool(either and not marks and separator != "," and (either[1] == "," or separator == ";"))
+    if not either or either[1] == separator:
+        return False
+    return beside_hundreds or either[1] == "," or separator == ";"
 
 
 def parse(cell: str, marks: set[str], separator: str, large: bool) -> float:

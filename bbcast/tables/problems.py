@@ -101,8 +101,10 @@ class Log:
     def warn(self, text: str) -> None:
         self.remarks.append(Message("warning", printable(text)))
 
-    def note(self, text: str) -> None:
-        self.remarks.append(Message("note", printable(text)))
+    def note(self, text: str, example: str = "") -> None:
+        """Of notes with the same text, only the first one's example is kept."""
+        if not (example and any(remark.text.startswith(text) for remark in self.remarks)):
+            self.remarks.append(Message("note", printable(f"{text} First: {example}." if example else text)))
 
     def by_kind(self) -> dict[Kind, list[Problem]]:
         kinds: dict[Kind, list[Problem]] = {}

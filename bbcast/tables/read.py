@@ -40,7 +40,9 @@ def open_table(source: Source, wanted: Wanted, log: Log) -> Table:
     data = read_bytes(name, source.content)
     start = data[:16]
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return typed.excel_table(name, data[:], wanted, log)
+        from bbcast.tables.excel import excel_table
+
+        return excel_table(name, data[:], wanted, log)
     if start.startswith(b"PAR1"):
         return typed.parquet_table(name, data[:])
     stata = start.startswith(b"<stata_dta>") or name.lower().removesuffix(".gz").endswith(".dta")
@@ -90,10 +92,12 @@ def _finish_numbers(table: Table, gatherers: dict[tuple[int, As], NumberGatherer
     """Cells such as 1,234 are read last, when every column has had its say on what a comma means."""
     all_words = {column: gatherer.words() for column, gatherer in gatherers.items()}
     marks = numbers.decimal_marks(text for _, words in all_words.values() for text in words.texts)
+    amounts = [gatherer for (_, how), gatherer in gatherers.items() if how is As.AMOUNT]
     finished = {}
     for (position, how), (rows, words) in all_words.items():
-        if how is As.AMOUNT:
-            _refuse_ambiguous(table, position, words, lines[rows], marks)
+        if how is As.AMOUNT and len(rows) and not marks:
+            beside_hundreds = any(each.has_plain_hundreds() for each in amounts)
+            _refuse_ambiguous(table, position, words, lines[rows], beside_hundreds)
         spelled = words.map(
             partial(numbers.parse, marks=marks, separator=table.separator, large=how is As.AMOUNT), float
         )
@@ -114,11 +118,13 @@ def _without_blank_rows(block: Block) -> Block:
     return Block({position: series.filter(filled) for position, series in block.columns.items()}, block.lines[filled])
 
 
-def _refuse_ambiguous(table: Table, position: int, words: Labels, lines: Ints, marks: set[str]) -> None:
-    ambiguous = np.flatnonzero(words.map(lambda text: numbers.is_ambiguous(text, marks, table.separator), bool))
+def _refuse_ambiguous(table: Table, position: int, words: Labels, lines: Ints, beside_hundreds: bool) -> None:
+    ambiguous = np.flatnonzero(
+        words.map(lambda text: numbers.is_ambiguous(text, table.separator, beside_hundreds), bool)
+    )
     if len(ambiguous):
         raise BbcastError(
             f"{quoted(words.at(ambiguous)[0])} could be thousands or a decimal",
-            "Save the file without thousands separators, or with commas between cells",
+            "Save the file without thousands separators, or with a fourth decimal",
             place(table.name, int(lines[ambiguous[0]]), table.header[position]),
         )

@@ -30,13 +30,14 @@ class Source(NamedTuple):
     name: str  # for messages
     label: str  # for a wave that has no label of its own
     content: Path | pl.DataFrame | None  # None is stdin
+    labelled: bool = False  # the caller chose the label, so a wave column has no say
 
 
 def find_sources(inputs: Inputs, log: Log) -> list[Source]:
     """Files, folders' data files, frames and stdin, each once. A mapping's keys are labels."""
     if isinstance(inputs, Mapping):
         return [one_source(given, str(label), labelled=True) for label, given in inputs.items()]
-    every = [inputs] if isinstance(inputs, str | os.PathLike | pl.DataFrame) else list(inputs)
+    every = list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str | pl.DataFrame) else [inputs]
     sources: dict[object, Source] = {}
     for position, given in enumerate(every, 1):
         folder = Path(given) if isinstance(given, str | os.PathLike) and given != "-" and os.path.isdir(given) else None
@@ -53,15 +54,15 @@ def find_sources(inputs: Inputs, log: Log) -> list[Source]:
 def one_source(given: Input, label: str, labelled: bool = False) -> Source:
     """`label` serves where there is no file name to go by, or always if `labelled`."""
     if isinstance(given, pl.DataFrame):
-        return Source(f"the frame {label}", label, given)
+        return Source(f"the frame {label}", label, given, labelled)
     if not isinstance(given, str | os.PathLike):
         raise UsageError(f"a {type(given).__name__} cannot be read", "Give a path or a polars DataFrame")
     if given in ("-", "/dev/stdin"):
-        return Source("stdin", label if labelled else "stdin", None)
+        return Source("stdin", label if labelled else "stdin", None, labelled)
     path = Path(given)
     is_pipe = path.parent.name == "fd" and path.name.isdigit()
     name = os.fsencode(path).decode(errors="replace")
-    return Source(name, label if labelled or is_pipe else _stem(Path(name).name), path)
+    return Source(name, label if labelled or is_pipe else _stem(Path(name).name), path, labelled)
 
 
 def _stem(name: str) -> str:

@@ -1,5 +1,6 @@
 """A table whose header is known and whose cells are still to be read."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -55,10 +56,12 @@ class Table(ABC):
         return place(self.name, self.header_line, column)
 
     def find(self, name: str) -> int | None:
-        """The position of the one column of this name."""
+        """The position of the one column of this name. `column 3` is the third, whatever its name."""
         found = [position for position, each in enumerate(self.header) if name_key(each) == name_key(name)]
         if len(found) > 1:
             raise self.named_twice(found[0], found[1])
+        if not found and (numbered := re.fullmatch(r"column_(\d{1,5})", name_key(name))):
+            found = [position for position in range(len(self.header)) if position + 1 == int(numbered[1])]
         return found[0] if found else None
 
     def named_twice(self, first: int, second: int) -> BbcastError:

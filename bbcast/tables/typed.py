@@ -1,4 +1,4 @@
-"""Tables whose cells have types: frames, Parquet, Excel, Stata and SPSS."""
+"""Tables whose cells have types: frames, Parquet, Stata and SPSS."""
 
 import io
 from collections.abc import Callable, Iterator, Mapping
@@ -9,17 +9,6 @@ import numpy as np
 import polars as pl
 
 from bbcast.errors import BbcastError
-from bbcast.tables.header import (
-    LAST_ROWS,
-    SAMPLE_ROWS,
-    TOP_ROWS,
-    Row,
-    Wanted,
-    extra_header_rows,
-    find_header,
-    total_rows,
-)
-from bbcast.tables.problems import Log
 from bbcast.tables.sources import MOST_BYTES, too_large
 from bbcast.tables.table import As, Block, Table
 from bbcast.tables.text import key
@@ -41,7 +30,7 @@ class TypedTable(Table):
         if 2 * self._rows * len(columns) > MOST_BYTES:  # as text, each cell would take two bytes or more
             raise too_large(self.name)
         positions = sorted(columns)
-        with _damage_refused(self.name):
+        with damage_refused(self.name):
             loaded = dict(zip(positions, self._load(positions), strict=True))
         for position, series in loaded.items():
             if series.dtype.is_nested() or series.dtype in (pl.Binary, pl.Object, pl.Duration):
@@ -51,7 +40,7 @@ class TypedTable(Table):
 
 
 @contextmanager
-def _damage_refused(name: str) -> Iterator[None]:
+def damage_refused(name: str) -> Iterator[None]:
     """Each library has its own exceptions for a broken file."""
     try:
         yield
@@ -67,7 +56,7 @@ def frame_table(name: str, frame: pl.DataFrame) -> Table:
 
 
 def parquet_table(name: str, data: bytes) -> Table:
-    with _damage_refused(name):
+    with damage_refused(name):
         scan = pl.scan_parquet(io.BytesIO(data))
         header, rows = scan.collect_schema().names(), scan.select(pl.len()).collect().item()
     return TypedTable(name, header, rows, lambda positions: scan.select(pl.nth(positions)).collect().get_columns())
@@ -86,7 +75,7 @@ def labelled_table(name: str, data: bytes, stata: bool) -> Table:
         frame, _ = read(usecols=names)
         return [frame[each] for each in names]
 
-    with _damage_refused(name):
+    with damage_refused(name):
         _, about = read(metadataonly=True)
         rows = about.number_rows if about.number_rows is not None else len(load([0])[0])
     table = TypedTable(name, about.column_names, rows, load)
@@ -94,54 +83,3 @@ def labelled_table(name: str, data: bytes, stata: bool) -> Table:
         if labels := about.variable_value_labels.get(column):
             table.value_labels[position] = {key(str(code)): label for code, label in labels.items()}
     return table
-
-
-def excel_table(name: str, data: bytes, wanted: Wanted, log: Log) -> Table:
-    """The sheet whose header names the most columns we need."""
-    import zipfile
-
-    import fastexcel
-
-    def rows_of(sheet: Any) -> list[Row]:
-        return [[cell or "" for cell in row] for row in sheet.to_polars().rows()]
-
-    with _damage_refused(name):
-        if (
-            data.startswith(b"PK")
-            and sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist) > MOST_BYTES
-        ):
-            raise too_large(name)
-        book = fastexcel.read_excel(data)
-        tops = {
-            title: book.load_sheet(title, header_row=None, skip_rows=0, n_rows=SAMPLE_ROWS, dtypes="string")
-            for title in book.sheet_names
-        }
-        heads = {title: rows_of(top) for title, top in tops.items()}
-    found = {title: find_header(rows, wanted) for title, rows in heads.items()}
-    title = max(found, key=lambda each: found[each][0])
-    (named, filled), index = found[title]
-    if not filled:
-        raise BbcastError(
-            f"the workbook is empty, or no sheet has a header in its top {TOP_ROWS} rows", "Export it again", name
-        )
-    if rivals := [each for each in found if each != title and named and found[each][0][0] == named]:
-        cause = f"the sheets {title} and {rivals[0]} both hold the columns needed"
-        raise BbcastError(cause, "Save each as a file of its own", name)
-    rows = heads[title]
-    first = index + 1 + extra_header_rows(rows[index + 1 :], [index + 2], name, log)
-    height = tops[title].total_height
-
-    def load(positions: list[int]) -> list[pl.Series]:
-        if first >= height:
-            return [pl.Series(dtype=pl.String) for _ in positions]
-        # The first column may say "Total". Types go by whole columns, which can be empty for a long way.
-        columns = sorted({0, *positions})
-        sheet = book.load_sheet(
-            title, header_row=None, skip_rows=first, schema_sample_rows=None, use_columns=lambda c: c.index in columns
-        )
-        frame = sheet.to_polars()
-        last = [[cell or "" for cell in row] for row in frame.tail(LAST_ROWS).cast(pl.String).rows()]
-        frame = frame.head(frame.height - total_rows(last, height, name, log))
-        return [frame.to_series(columns.index(position)) for position in positions]
-
-    return TypedTable(name, rows[index], height, load, (index + 1, first + 1))

@@ -24,7 +24,7 @@ def scored_by_all(states: pl.DataFrame) -> pl.DataFrame:
 
 
 def with_leaders(rows: pl.DataFrame, about: About, names: Sequence[str]) -> pl.DataFrame:
-    """The `leader` is a side of the margin, else one of the options' `names`; null in a tie. Its `lead` is in points."""
+    """The `leader` is a side of the margin, else one of the options' `names`; null in a tie. `lead` is in points."""
     if about["margin"]:
         lead, leader = rows["margin"].abs(), [about["margin"][margin < 0] for margin in rows["margin"]]
     else:

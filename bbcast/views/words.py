@@ -45,6 +45,8 @@ def lead(margin: float, about: About) -> str:
 
 def standing(row: Row, about: About) -> str:
     """`dem leads rep by 3.1 points`, or without a margin the largest shares."""
+    if set(about["options"]) == {"yes", "no"}:
+        return f"yes has {row['share_yes']:.1f}% and no {row['share_no']:.1f}%"
     if row["margin"] is None:
         ranked = sorted(about["options"], key=lambda option: -row[f"share_{option}"])
         return listed((f"{each} has {row[f'share_{each}']:.1f}%" for each in ranked), 4)
@@ -83,8 +85,14 @@ def tally(led: pl.DataFrame, about: About) -> str:
     )
 
 
-def basis(method: str, wave: str, people: int | None) -> str:
-    return f"This is the {method} forecast for {wave}" + (f", from {counted(people, 'respondent')}." if people else ".")
+def basis(method: str, wave: str, people: int | None, about: About) -> str:
+    sentence = f"This is the {method} forecast for {wave}" + (
+        f", from {counted(people, 'respondent')}." if people else "."
+    )
+    if method != "anchored":
+        return sentence
+    since = " (measured against both that result and recalled votes)" * about["recalled"]
+    return f"{sentence} It is mostly the previous result, moved by the poll's swing{since}."
 
 
 def college_sentence(college: pl.DataFrame, about: About) -> str:

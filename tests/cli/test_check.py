@@ -41,19 +41,11 @@ def test_a_wave_that_would_be_refused_still_gets_its_tables_and_exits_1(cli, sav
 
 def test_an_unknown_export_gets_likely_columns_and_a_starter_codebook_that_works(save):
     result = bbcast.check(save(EXPORT))
-    assert result["columns"].drop_nulls("read_as")["column"].to_list() == [
-        "caseid",
-        "Region",
-        "wt",
-        "Q5",
-        "Q6_1",
-        "Q6_2",
-        "Q7_1",
-        "Q7_2",
-    ]
+    keys = ["id", "state", "weight", "own", *["QUESTION1_OPTION"] * 2, *["QUESTION2_OPTION"] * 2]
+    assert result["columns"]["read_as"].to_list() == [f"perhaps {key}" for key in keys] + [None]
     starter = result.about["codebook"]
-    assert tomllib.loads(starter) == {"state": "Region"}
-    book = save(starter.replace("# own = ", "own = ").replace("# weight", "weight"), "book.toml")
+    assert tomllib.loads(starter) == {}
+    book = save(starter.replace("# own = ", "own = ").replace("# state", "state"), "book.toml")
     assert bbcast.forecast(save(EXPORT), map=book)["states"].select("state", "margin").rows() == [
         ("IA", -100),
         ("OH", 100),
@@ -65,3 +57,22 @@ def test_too_many_regions_for_the_default_draws_would_be_refused(save):
     wave = save(header + "\n" + "".join(f"r{i},30,10,10,10,10,10,10,10\n" for i in range(3000)))
     assert "--draws 833 or fewer" in str(bbcast.check(wave).about["refusals"][0])
     assert bbcast.check(wave, draws=833).about["refusals"] == []
+
+
+def test_the_starter_codebook_goes_by_wording_and_leaves_out_the_undecided(save):
+    names = [
+        f"% of your {who} - {party}"
+        for who in ("state", "contacts")
+        for party in ("Democrat", "Republican", "Someone else")
+    ]
+    rows = ["Biden,Trump,60,40,,50,45,5", "Trump,Biden,55,45,0,50,50,", "Not sure,Did not vote,50,45,5,70,30,0"]
+    starter = bbcast.check(save(",".join(["Vote", "2020 vote", *names]) + "\n" + "\n".join(rows) + "\n")).about[
+        "codebook"
+    ]
+    book = tomllib.loads(starter.split("\n", 1)[1].replace("# ", ""))
+    assert list(book)[1:] == [
+        "own",
+        "past_vote",
+        *(f"{q}_{o}" for q in ("winner", "social") for o in ("dem", "rep", "other")),
+    ]
+    assert book["own"]["missing"] == ["Not sure"]

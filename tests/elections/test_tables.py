@@ -133,3 +133,32 @@ def test_the_margin_of_two_options_or_of_blocs():
     assert bbcast.national(wave.drop("own_v"))["national"]["margin"][0] == pytest.approx(500 / 85)
     with pytest.raises(bbcast.BbcastError, match="'kd', which is no option"):
         bbcast.national(wave, margin="s,kd")
+
+
+def test_official_tables_may_name_their_own_columns_and_hold_the_countrys_row(national):
+    result = national(
+        population="Land,adults\nDeutschland,400\nNorth,300\nSouth,100\n",
+        results="Land,Dem votes,Rep votes\nNorth,700,300\nSouth,1000,2000\n",
+    )
+    assert result["national"].select("population_covered", "share_dem", "actual_margin").row(0) == pytest.approx(
+        (1, 52.5, -15)
+    )
+
+
+@pytest.mark.parametrize("table", ["results", "baseline", "polls"])
+def test_a_misspelt_region_is_reported(national, table):
+    result = national(population=POPULATION, **{table: "state,dem,rep\nNorth,60,40\nSuoth,40,60\n"})
+    assert "South has no row" in said(result, "warning")
+    assert "line 3, column state ('Suoth')" in said(result, "warning")
+
+
+def test_polls_for_other_waves_are_noted(national):
+    assert "no rows for wave wave1" in said(national(polls="wave,state,dem,rep\n1,all,48,44\n"), "note")
+
+
+def test_state_names_the_region_of_a_file_without_one():
+    wave, election = random_wave(states=["PA"]), {"election": "us-president-2024", "draws": 20}
+    assert bbcast.forecast(wave.drop("state"), state="Pennsylvania", **election)["states"].equals(
+        bbcast.forecast(wave, **election)["states"]
+    )
+    assert "read as a national poll" in said(bbcast.forecast(wave.drop("state"), **election), "note")

@@ -93,4 +93,4 @@ def test_too_many_rows_are_refused():
 def test_a_table_too_large_to_read_back_is_noted(monkeypatch):
     assert "1 GB" not in said(bbcast.simulate(respondents=10))
     monkeypatch.setattr(waves, "MOST_BYTES", 1000)
-    assert "1 GB" in said(bbcast.simulate(respondents=10), "note")
+    assert "more than bbcast reads" in said(bbcast.simulate(respondents=10), "note")

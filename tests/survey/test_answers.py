@@ -89,7 +89,7 @@ def test_what_is_blank_throughout_a_wave_was_not_asked_in_it(save):
     assert result.messages == []
 
 
-@pytest.mark.parametrize("turnouts", [[1, 5, 3], [10, 7, 2] * 5 + [99], [0.5, 0.9, 1] * 5 + [55]])
+@pytest.mark.parametrize("turnouts", [[1, 5, 3], [10, 7, 2] * 5 + [99], [5, 4, 99] * 5, [0.5, 0.9, 1] * 5 + [55]])
 def test_a_turnout_on_an_unknown_scale_is_refused(own, turnouts):
     with pytest.raises(bbcast.BbcastError, match=r"column own_turnout: .*(rating scale|fractions).*scale = TOP"):
         own("own_dem,own_rep,own_turnout\n" + "".join(f"60,40,{turnout}\n" for turnout in turnouts))
@@ -148,3 +148,19 @@ def test_columns_that_the_command_does_not_use_are_not_parsed(own):
 def test_over_30_options_are_refused(own):
     with pytest.raises(bbcast.BbcastError, match="over 30 options"):
         own(",".join(f"own_p{i}" for i in range(31)) + "\n100\n")
+
+
+def test_a_percent_sign_among_fractions_goes_for_its_own_cell(own):
+    forecast, _ = own("own_dem,own_rep,own_turnout\n" + "1,0,0.9\n" * 4 + "0.5,0.5,0.9\n50 %,0.5,90%\n", strict=True)
+    assert forecast["share_dem"] == pytest.approx(500 / 6)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "own_dem;own_rep;weight\n100;0;1.200\n0;100;799,5\n0;100;0,5\n",
+        "own_dem\town_rep\tweight\n100\t0\t18,000\n0\t100\t12,000.0\n",
+    ],
+)
+def test_weights_may_run_to_thousands(own, text):
+    assert own(text, strict=True)[0]["share_dem"] == pytest.approx(60)

@@ -81,6 +81,7 @@ def test_a_codebook_saved_on_windows(save):
         ('own_turnout = { from = "plan", values = { Yes = 120 } }', "key own_turnout.values.Yes"),
         ('own_turnout = { from = "likely", scale = 0 }', "key own_turnout: scale"),
         ('state = { from = "inputstate", codes = "iso" }', "key state: the only codes"),
+        ('own_turnout = { from = "plan", values = { "N/A" = 0 } }', "key own_turnout: 'N/A' is read as a blank"),
         ("weight = { rest = true }", "key weight: rest is for one box"),
         ("own_dem = { rest = true }\nown_rep = { rest = true }", "key own_dem: only one box"),
         ("own_other = { rest = true }", "key own_other: .*no other box"),
@@ -90,3 +91,11 @@ def test_a_codebook_saved_on_windows(save):
 def test_an_error_names_its_key(forecast, book, message):
     with pytest.raises(bbcast.BbcastError, match=message):
         forecast(EXPORT.replace("own_home", "home"), book)
+
+
+def test_a_blank_can_be_given_a_value(forecast):
+    states = forecast(
+        "own_dem,own_rep,lv\n100,0,Certain\n0,100,N/A\n",
+        'own_turnout = { from = "lv", values = { Certain = 100, "" = 25 } }',
+    )["states"]
+    assert states["share_dem"][0] == pytest.approx(80)

@@ -121,8 +121,19 @@ def test_a_file_without_weights_cannot_join_a_wave_that_has_them(save):
     assert waves(files, weighting="none") == [("1", 2, 50)]
 
 
-def test_waves_numbered_alike_are_separate_samples_rather_than_a_panel():
+def test_waves_numbered_alike_are_noted_as_no_panel():
     samples = [random_wave(seed).with_columns(pl.col("state").shuffle(seed)) for seed in (1, 2)]
     result = bbcast.national(samples, draws=20, table="change")
-    assert set(result["change"]["overlap"]) == {0}
-    assert "separate samples" in said(result, "note")
+    assert "mere chance" in said(result, "note")
+
+
+def test_a_stale_export_is_a_warning_and_under_min_n_an_error(save):
+    path, window = save(dated("2020-10-01", "2020-10-02")), {"every": "2d", "end": "2020-10-06"}
+    assert "2 windows, the latest from 2020-10-05" in said(bbcast.forecast(path, **window), "warning")
+    with pytest.raises(bbcast.BbcastError, match="no answers in 2 windows"):
+        waves(path, min_n=2, **window)
+
+
+def test_a_question_that_a_later_wave_lacks_is_noted():
+    result = bbcast.forecast([random_wave(), random_wave().drop("^winner.*$")], draws=0)
+    assert "Wave wave2 has no winner answers" in said(result, "note")

@@ -29,17 +29,17 @@ def amounts(path):
         (";", ["45,123", "0,5"], [45.123, 0.5]),
         (";", ["45.123", "0.5"], [45.123, 0.5]),
         (";", ["1 234 567", "533\u00a0066", "1'234"], [1234567, 533066, 1234]),
-        ("\t", ["45.123", "\u22123", "１２", "1e3"], [45.123, -3, 12, 1000]),
+        ("\t", ["45.123", "\u22123", "１２", "1e1"], [45.123, -3, 12, 10]),
     ],
 )
 def test_thousands_and_decimals_as_the_file_shows_them(separator, cells, numbers, save):
     assert amounts(save(f"state{separator}adults\n" + "".join(f"a{separator}{cell}\n" for cell in cells))) == numbers
 
 
-@pytest.mark.parametrize("cell", ["533.066", "533,066"])
-def test_an_amount_that_reads_two_ways_is_refused(cell, save):
+@pytest.mark.parametrize(("cell", "separator"), [("533.066", ";"), ("533,066", ";"), ("12.400", ","), ("12.400", "\t")])
+def test_an_amount_that_reads_two_ways_is_refused(cell, separator, save):
     with pytest.raises(BbcastError, match=r"line 3, column adults: .* could be thousands or a decimal"):
-        amounts(save(f"state;adults\na;950\nb;{cell}\n"))
+        amounts(save(f"state;adults\na;950\nb;{cell}\n".replace(";", separator)))
 
 
 def times(*cells):
@@ -73,6 +73,11 @@ def test_ways_to_write_a_day(cell):
         ("2020-10-20T23:30:00-05:00", "2020-10-21 04:30:00"),
         ("2020-10-20 01:00 +0530", "2020-10-19 19:30:00"),
         ("2020-10-20T01:02:03.25Z", "2020-10-20 01:02:03"),
+        ("2020/10/20 2:30:15 PM GMT+2", "2020-10-20 12:30:15"),
+        ("2020-10-20 14:30:00 CEST", "2020-10-20 14:30:00"),
+        ("20OCT2020:14:30:00", "2020-10-20 14:30:00"),
+        ("20. 10. 2020 14.30", "2020-10-20 14:30:00"),
+        ("20. 10. 2020", "2020-10-20 00:00:00"),
         ("10/20/2020 12:15 AM", "2020-10-20 00:15:00"),
         ("10/20/2020 1:15:00 pm", "2020-10-20 13:15:00"),
     ],

@@ -10,7 +10,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import bbcast
-from bbcast.tables import delimited
+from bbcast.tables import pieces
 from tests.helpers import random_wave, said
 
 WAVE = random_wave(n=45, states=["Malmö", "São Paulo", "North, far"]).with_columns(cs.float().round(2))
@@ -63,6 +63,8 @@ SAVED = {
     "unnamed and repeated other columns": text([[*HEADER, "", "q", "q"], *([*row, "a", "b", "c"] for row in ROWS)]),
     "line breaks in cells": with_comments('"one\n""two"",\nthree"'),
     "a stray quote": with_comments("5'11\" tall"),
+    "a stray quote and a very long cell": with_comments("5'11\"").replace("5'11\"", "y" * 200_000, 1),
+    "totals above a footnote": text([HEADER, *ROWS, ["Mittelwert", "", "1", *["33"] * 11], ["Source: us"]]),
 }
 
 
@@ -70,23 +72,23 @@ def forecast(wave):
     return bbcast.forecast(wave, draws=0, table="states")["states"].drop("wave")
 
 
-@pytest.mark.parametrize("block_bytes", [64, delimited.BLOCK_BYTES])
+@pytest.mark.parametrize("block_bytes", [64, pieces.PIECE_BYTES])
 @pytest.mark.parametrize("how", SAVED)
 def test_same_forecast_as_the_clean_frame(how, block_bytes, save, monkeypatch):
-    if how == "totals" and block_bytes == 64:
+    if how.startswith("totals") and block_bytes == 64:
         block_bytes = 1000
-    monkeypatch.setattr(delimited, "BLOCK_BYTES", block_bytes)
+    monkeypatch.setattr(pieces, "PIECE_BYTES", block_bytes)
     result = bbcast.forecast(save(SAVED[how]), draws=0)
     assert_frame_equal(result["states"].drop("wave"), forecast(WAVE))
     assert said(result, "warning") == ""
 
 
-@pytest.mark.parametrize("block_bytes", [64, delimited.BLOCK_BYTES])
+@pytest.mark.parametrize("block_bytes", [64, pieces.PIECE_BYTES])
 @pytest.mark.parametrize(
     "how", ["titles", "qualtrics", "blank rows", "line breaks in cells", "a stray quote", "old mac"]
 )
 def test_messages_give_the_line_that_an_editor_shows(how, block_bytes, save, monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK_BYTES", block_bytes)
+    monkeypatch.setattr(pieces, "PIECE_BYTES", block_bytes)
     broken = SAVED[how].replace(",".join(ROWS[30][5:7]), "oops,1")
     line = next(number for number, each in enumerate(broken.splitlines(), 1) if "oops" in each)
     assert f"line {line}, column own_dem ('oops')" in said(bbcast.forecast(save(broken), draws=0), "warning")
@@ -111,8 +113,9 @@ def test_a_row_with_too_many_cells_is_left_out_even_if_its_last_is_blank(save):
     ("content", "message"),
     [
         ("own_dem,own_rep,weight\n60,40,1\n60,4", "line 3: the last row is short .* cut off"),
-        ('own_dem,own_rep,note\n60,40,a\n60,40,"cut\n50,50,b\n', "line 3: a quote opens"),
-        ('own_dem,own_rep,note\n60,40,"lost\n50,50,b\n50,50,"c"\n', "line 2: a quote opens"),
+        ('own_dem,own_rep,note\n60,40,a\n60,40,"cut\noff', "line 3: a quote opens"),
+        ('own_dem,own_rep,note\n60,40,"cut off', "line 2: a quote opens"),
+        ('own_dem,own_rep,note\n60,40,"lost\n50,50,b\n50,50,"c,d"\n', "line 2: a quote opens"),
         ("own_dem,own_rep\n60,5,39,5\n60,5,39,5\n", "line 2: the row has more cells"),
         ("own_dem,own_rep,Own Dem\n60,40,1\n", r"columns 1 \(own_dem\) and 3 \(Own Dem\) mean the same"),
         ("own_dem,own_rep,own_democrat\n60,40,1\n", "mean the same"),
@@ -159,3 +162,24 @@ def test_single_precision_fractions_are_the_numbers_that_were_meant():
 def test_a_first_respondent_who_refuses_everything_is_not_taken_for_a_header(save):
     with pytest.raises(bbcast.BbcastError, match="line 2, column own_dem"):
         bbcast.forecast(save("state,own_dem,own_rep\nWY,Refused,Refused\n" + "CA,60,40\n" * 9), strict=True)
+
+
+@pytest.mark.parametrize(
+    "comments", [['"Change', "ok", "ok", 'six foot 2"'], ['"Fake news" mostly', r'"the \"economy\""', "", "x"]]
+)
+def test_quotes_in_a_file_that_does_not_escape_them_swallow_no_rows(comments, save):
+    rows = "".join(f"{dem}\t{100 - dem}\t{why}\n" for dem, why in zip((100, 0, 0, 0), comments, strict=True))
+    states = bbcast.forecast(save("own_dem\town_rep\twhy\n" + rows), strict=True)["states"]
+    assert states.select("n", "margin").row(0) == (4, -50)
+
+
+def test_surveymonkeys_two_header_rows_are_read_by_column_number(save):
+    wave = save("Respondent,You?,,Contacts?,\n,Harris,Trump,Harris,Trump\n1,60,40,70,30\n2,80,20,50,50\n")
+    book = 'id = "Respondent"\nown_dem = "You?"\nown_rep = "column 3"\nsocial_dem = "column 4"\nsocial_rep = "column 5"'
+    states = bbcast.forecast(wave, map=save(book, "book.toml"), strict=True)["states"]
+    assert states["share_dem"].to_list()[:2] == pytest.approx([70, 60])
+
+
+def test_a_long_run_of_digits_is_just_an_invalid_cell(save):
+    result = bbcast.forecast(save("own_dem,own_rep\n" + "1" * 300_000 + "x,y\n" + "60,40\n" * 9), draws=0)
+    assert result["states"]["n"][0] == 9

@@ -85,5 +85,28 @@ def test_a_workbook_with_notes_a_title_wording_and_totals(tmp_path):
 
 def test_two_sheets_of_answers_are_refused_rather_than_one_dropped(tmp_path):
     rows = [["own_dem", "own_rep"], [60, 40]]
-    with pytest.raises(bbcast.BbcastError, match="May and June both hold"):
-        bbcast.forecast(workbook(tmp_path / "w.xlsx", May=rows, June=rows))
+    with pytest.raises(bbcast.BbcastError, match="June and May both hold"):
+        bbcast.forecast(workbook(tmp_path / "w.xlsx", May=rows, June=[["own_dem", "own_rep", "weight"], [50, 50, 1]]))
+
+
+def test_a_formula_error_is_reported(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "w.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, cells in enumerate([["own_dem", "own_rep"], [60, 40], [None, 100]]):
+            sheet.write_row(number, 1, cells)
+        sheet.write_formula("B3", "=#REF!", None, "#REF!")
+    with pytest.raises(bbcast.BbcastError, match=r"line 3, column own_dem: .*'#REF!'"):
+        bbcast.forecast(path, strict=True)
+
+
+def test_a_stray_cell_far_out_is_refused_and_a_chart_sheet_passes_quietly(tmp_path, cli):
+    for name, last in (("far.xlsx", "XFD1048576"), ("near.xlsx", "C2")):
+        with xlsxwriter.Workbook(tmp_path / name) as book:
+            sheet, chart = book.add_worksheet(), book.add_chart({"type": "bar"})
+            sheet.write_row(0, 0, ["own_dem", "own_rep", "note"])
+            sheet.write_row(1, 0, [60, 40])
+            sheet.write(last, "x")
+            chart.add_series({"values": "=Sheet1!$A$2:$B$2"})
+            book.add_chartsheet().set_chart(chart)
+    assert "reaches to cell XFD1048576" in cli("national", "far.xlsx").stderr
+    assert cli("national", "near.xlsx").stderr == ""

@@ -129,7 +129,7 @@ def test_a_state_poll_leads_with_its_state():
     page = report([random_wave(seed, states=["TX"]) for seed in (1, 2)], election=ELECTION)
     margin = row(page.result["forecast-states"], wave="wave2", method="bootstrap")["margin"]
     assert f"by {abs(margin):.1f} points" in page.text_of("h1")[0]
-    assert all(text in page.text for text in ("today in Texas", "The last move", "a national forecast needs 80%"))
+    assert all(text in page.text for text in ("today in Texas", "The last move", "the nation needs 80%"))
     assert not {"The states", "The electoral college"} & set(page.text_of("h2"))
 
 
@@ -169,7 +169,7 @@ def test_a_hundred_waves_of_yes_or_no():
 
 def test_eight_parties_lead_with_shares():
     page = report([random_wave(seed, states=["north", "south"], options=PARTIES) for seed in (1, 2)])
-    assert page.text_of("h1")[0].startswith("If held today: ")
+    assert page.text_of("h1")[0].startswith("If held today, sd has 12.9%, ")
     assert page.text_of("h3")[:3] == ["Shares of the vote", "The trend", "Who leads where"]
     assert set(PARTIES) <= set(page.text_of("text"))
 

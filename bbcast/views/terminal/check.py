@@ -22,7 +22,7 @@ def view(result: Result) -> Iterator[Part]:
     columns = result["columns"]
     read = columns.drop_nulls("read_as").select("column", "read_as").unique(maintain_order=True)
     unread = columns.filter(~pl.col("column").is_in(read["column"].implode()))["column"].unique(maintain_order=True)
-    yield grid("Columns", read, 80, f"Not read: {listed(unread)}." if len(unread) else "")
+    yield grid("Columns", read, 80, f"Not read: {listed(unread, 40)}." if len(unread) else "")
     if result["questions"].height:
         yield grid("Answers", result["questions"], 60)
     if result["problems"].height:

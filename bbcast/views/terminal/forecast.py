@@ -10,7 +10,7 @@ from bbcast.settings import METHODS
 from bbcast.views import words
 from bbcast.views.rows import last_wave, leading_method, regions_led, scored_by_all, with_leaders
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
-from bbcast.views.terminal.trend import methods_grid, trend
+from bbcast.views.terminal.trend import lead_note, methods, trend
 from bbcast.views.words import About, chance, number, signed, span
 
 
@@ -18,12 +18,12 @@ def view(result: Result) -> Iterator[Part]:
     about, last = result.about, last_wave(result["states"])
     method = leading_method(last)
     chosen = last.filter(method=method)
-    basis = words.basis(method, last["wave"][0], int(chosen["n"].sum()))
+    basis = words.basis(method, last["wave"][0], int(chosen["n"].sum()), about)
     if last["state"].n_unique() == 1:
         state = last["state"][0]
         yield Lead(f"{state}: " * (state != "all") + words.headline(chosen.row(0, named=True), about))
         yield basis
-        yield methods_grid(last, method, about)
+        yield from methods(last, result["shares"].filter(state=state), method, about)
         yield from trend(result["states"].filter(state=state), result["change"].filter(state=state), method, about)
         return
     yield Lead(_headline(chosen, about))
@@ -40,8 +40,8 @@ def _headline(chosen: pl.DataFrame, about: About) -> str:
     if not about["margin"]:
         return sentence
     row = rows.sort("lead", maintain_order=True).row(0, named=True)
-    interval = words.interval(row, about)
-    return f"{sentence} The closest is {row['state']}, at {words.lead(row['margin'], about)}{interval and f' ({interval})'}."
+    interval = f" ({words.interval(row, about)})" if row["margin_low"] is not None else ""
+    return f"{sentence} The closest is {row['state']}, at {words.lead(row['margin'], about)}{interval}."
 
 
 def _margins(last: pl.DataFrame, method: str, about: About) -> Grid:
@@ -56,12 +56,13 @@ def _margins(last: pl.DataFrame, method: str, about: About) -> Grid:
     for each in METHODS:
         columns.append(Column(each, cells(each, lambda row: signed(row["margin"])), bold=each == method))
         if each == method:
-            columns.append(Column("lead", cells(each, lambda row: chance(row["p_lead"])), optional=True))
+            columns.append(
+                Column("lead", cells(each, lambda row: chance(row["p_lead"])), optional=True, note=lead_note(about))
+            )
             ends = cells(each, lambda row: span(row["margin_low"], row["margin_high"]))
             columns.append(Column(f"{about['level']:g}% interval", ends, optional=True))
     columns.append(Column("result", [signed(actual[state]) for state in states]))
-    footnote = f"Lead is the {method} forecast's chance that {about['margin'][0]} is ahead if held today."
-    return Grid(f"Margins in points, {words.margin_name(about)}", columns, footnote * bool(last["p_lead"].count()))
+    return Grid(f"Margins in points, {words.margin_name(about)}", columns)
 
 
 def _shares(chosen: pl.DataFrame, method: str, about: About) -> Grid:

@@ -22,6 +22,7 @@ class Column:
     label: bool = False  # left-aligned and may wrap; those at the left repeat if the table is split
     optional: bool = False  # dropped if it would split the table
     bold: bool = False
+    note: str = ""  # goes under the table if the column is shown
 
     @property
     def width(self) -> int:
@@ -69,7 +70,8 @@ def render(parts: Iterable[Part]) -> bytes:
 
 def _print_grid(console: Console, grid: Grid) -> None:
     console.print(Text(printable(grid.title), "bold"))
-    for index, columns in enumerate(_fitting(grid.columns, console.width)):
+    groups = list(_fitting(grid.columns, console.width))
+    for index, columns in enumerate(groups):
         spare = (console.width - _width(columns)) // max(len(columns) - 1, 1)
         padding = (0, int(spare >= 2), 0, int(spare >= 1))
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=padding, header_style="")
@@ -82,8 +84,9 @@ def _print_grid(console: Console, grid: Grid) -> None:
         if index:
             console.print()
         console.print(table, crop=False)
-    if grid.footnote:
-        console.print(Text(printable(grid.footnote), "dim"))
+    notes = dict.fromkeys([*(column.note for columns in groups for column in columns), grid.footnote])
+    if footnote := " ".join(filter(None, notes)):
+        console.print(Text(printable(footnote), "dim"))
 
 
 def _width(columns: Sequence[Column]) -> int:

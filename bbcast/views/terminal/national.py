@@ -6,7 +6,7 @@ from bbcast.result import Result
 from bbcast.views import words
 from bbcast.views.rows import last_wave, leading_method
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
-from bbcast.views.terminal.trend import methods_grid, trend
+from bbcast.views.terminal.trend import methods, trend
 from bbcast.views.words import number, signed
 
 
@@ -17,8 +17,8 @@ def view(result: Result) -> Iterator[Part]:
     yield Lead(words.headline(row, about))
     college = result["college"].filter(wave=row["wave"], method=method)
     in_college = words.college_sentence(college, about) + " " if college.height else ""
-    yield in_college + words.basis(method, row["wave"], row["n"])
-    yield methods_grid(last, method, about)
+    yield in_college + words.basis(method, row["wave"], row["n"], about)
+    yield from methods(last, result["shares"], method, about)
     yield from trend(result["national"], result["change"], method, about)
     if (result["accuracy"]["waves"] > 1).any():
         yield _accuracy(result["accuracy"], bool(about["margin"]))

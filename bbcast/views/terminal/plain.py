@@ -19,7 +19,11 @@ def view(result: Result) -> Iterator[Part]:
 def grid(title: str, table: pl.DataFrame, most: int = _MOST_ROWS, footnote: str = "") -> Grid:
     if table.height > most:
         footnote = f"The first {most:,} of {table.height:,} rows; a pipe or -o gets them all."
-    return Grid(title, [_column(series) for series in table.head(most)], footnote if table.height else "No rows.")
+    return Grid(
+        title,
+        [_column(series) for series in table.head(most)],
+        footnote if table.height else f"No rows. {footnote}".strip(),
+    )
 
 
 def _column(series: pl.Series) -> Column:

@@ -11,35 +11,61 @@ from bbcast.views.words import About, chance, number, signed, span
 _LAST_WAVES = 12
 
 
-def methods_grid(rows: pl.DataFrame, method: str, about: About) -> Grid:
+def methods(rows: pl.DataFrame, shares: pl.DataFrame, method: str, about: About) -> Iterator[Part]:
+    """With two or three options their shares stand beside the margins; more get a table of their own."""
+    wave, together = (
+        rows["wave"][0],
+        bool(about["margin"]) and len(about["options"]) <= 3 and "yes" not in about["options"],
+    )
+    if not together:
+        yield _shares_grid(shares.filter(wave=wave), method, about)
+    if about["margin"] or rows["share_error"].count():
+        yield _margins_grid(rows, method, about, about["options"] if together else [])
+
+
+def _shares_grid(shares: pl.DataFrame, method: str, about: About) -> Grid:
+    columns = [Column("option", about["options"], label=True)]
+    for (each,), rows in shares.group_by("method", maintain_order=True):
+        columns.append(Column(each, [number(share) for share in rows["share"]], bold=each == method))
+        if each == method:
+            ends = [
+                "" if low is None else f"{low:.1f} to {high:.1f}" for low, high in rows.select("low", "high").rows()
+            ]
+            columns.append(Column(f"{about['level']:g}% interval", ends))
+    return Grid(f"Shares in percent, {shares['wave'][0]}", columns)
+
+
+def _margins_grid(rows: pl.DataFrame, method: str, about: About, options: list[str]) -> Grid:
     errors = rows["margin_error"].abs() if about["margin"] else rows["share_error"]
     best = errors.arg_min() if errors.count() > 1 else None
-    actual = rows["actual_margin"][0]
-    result = [] if actual is None else [""]
-
-    def column(heading: str, cells: list[str], optional: bool = False) -> Column:
-        return Column(heading, cells + result, optional=optional)
-
-    columns = [
-        Column("method", rows["method"].to_list() + ["result"] * len(result), label=True),
-        *(column(option, [number(share) for share in rows[f"share_{option}"]]) for option in about["options"]),
-        Column("margin", [signed(margin) for margin in [*rows["margin"], *[actual] * len(result)]]),
-        column(
-            f"{about['level']:g}% interval", [span(*ends) for ends in rows.select("margin_low", "margin_high").rows()]
-        ),
-        column("lead", [chance(p) for p in rows["p_lead"]]),
-        column(
-            "error",
-            [signed(error) for error in rows["margin_error"]] if about["margin"] else [number(e) for e in errors],
-        ),
-        Column("", ["closest" * (row == best) for row in range(rows.height)] + result, label=True),
+    bold = {rows["method"].to_list().index(method)}
+    if (actual := rows["actual_margin"][0]) is not None:
+        rows = pl.concat([rows, pl.DataFrame({"method": "result", "margin": actual})], how="diagonal")
+    columns = [Column("method", rows["method"].to_list(), label=True)]
+    columns += [
+        Column(each, [number(share) for share in rows[f"share_{each}"]], note="Shares are in percent.")
+        for each in options
     ]
-    notes = ["Shares in percent."]
     if about["margin"]:
-        notes.append(f"The margin is {words.margin_name(about)}.")
-    if rows["p_lead"].count():
-        notes.append(f"Lead is the chance that {about['margin'][0]} is ahead if held today.")
-    return Grid(f"Every method, {rows['wave'][0]}", columns, " ".join(notes), {rows["method"].to_list().index(method)})
+        intervals = [span(*ends) for ends in rows.select("margin_low", "margin_high").rows()]
+        columns += [
+            Column(
+                "margin",
+                [signed(margin) for margin in rows["margin"]],
+                note=f"The margin is {words.margin_name(about)}.",
+            ),
+            Column(f"{about['level']:g}% interval", intervals),
+            Column("lead", [chance(p) for p in rows["p_lead"]], note=lead_note(about)),
+            Column("error", [signed(error) for error in rows["margin_error"]]),
+        ]
+    else:
+        columns.append(Column("mean share error", [number(error) for error in errors]))
+    columns.append(Column("", ["closest" * (row == best) for row in range(rows.height)], label=True))
+    return Grid(f"Every method, {rows['wave'][0]}", columns, bold_rows=bold)
+
+
+def lead_note(about: About) -> str:
+    return f"Lead is the chance that {about['margin'][0]} is ahead if held today."
 
 
 def trend(rows: pl.DataFrame, change: pl.DataFrame, method: str, about: About) -> Iterator[Part]:

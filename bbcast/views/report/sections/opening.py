@@ -30,12 +30,12 @@ def opening(story: Story) -> Opening:
     subject = f"{_election(story)} · {story.wave}"
     if (row := story.lead) is None:
         rows = story.lead_by_state
-        basis = words.basis(rows["method"][0], story.wave, int(rows["n"].sum()))
-        summary = f"{basis} The poll gives no national forecast. {_anchor(rows['method'][0])}"
+        basis = words.basis(rows["method"][0], story.wave, int(rows["n"].sum()), story.about)
+        summary = f"{basis} The poll gives no national forecast."
         return Opening(subject, f"If held today, {tally(story)}", summary, [])
     where = f" in {story.region_name(story.only_region)}" if story.only_region and story.only_region != WHOLE else ""
     headline = f"If held today{where}, {words.standing(row, story.about)}"
-    sentences = [words.basis(row["method"], row["wave"], row["n"]), _anchor(row["method"]), last_move(story)]
+    sentences = [words.basis(row["method"], row["wave"], row["n"], story.about), last_move(story)]
     return Opening(subject, headline, " ".join(filter(None, sentences)), _numbers(story, row))
 
 
@@ -44,10 +44,6 @@ def _election(story: Story) -> str:
         return "Forecast"
     _, office, year = story.about["election"].split("-")
     return f"{year} US {'presidential' if office == 'president' else office.title()} election"
-
-
-def _anchor(method: str) -> str:
-    return "It is mostly the previous result, moved by the swing that the poll finds." * (method == "anchored")
 
 
 def _numbers(story: Story, row: Row) -> list[KeyNumber]:
