@@ -43,7 +43,10 @@ def _portable(series: pl.Series, table: Table, position: int, book: Codebook) ->
         }
         cells = to_labels([as_categories(series)]).relabelled(shown).map(lambda text: text or None, object)
         return pl.Series(cells.tolist(), dtype=pl.String)
-    if is_number and table.separator in (";", "\t"):  # among commas, 33,333 would be thousands
+    # Among commas, 33,333 would be thousands.
+    if (is_number and table.separator == "\t") or (
+        table.separator == ";" and series.str.contains(r"^\d+,\d{3}\b").any()
+    ):
         return series.str.replace(r"^(\s*\d+),(\d+\s*%?\s*)$", "${1}.${2}")
     if series.dtype == pl.Float64 and ((series == series.floor()) & (series.abs() < 2**53)).all():
         return series.cast(pl.Int64)

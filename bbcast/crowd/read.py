@@ -49,7 +49,7 @@ def read_crowd(file: Input, limits: tuple[float, float], with_optimal: bool, log
         values[name] = _valid(numbers, limits, effect, table.name, table.header[position], cells.lines, usable, log)
         if name in RESPONSES:
             usable = usable & ~np.isnan(values[name])
-        if numbers.percent_sign:
+        if len(numbers.percent_rows):
             log.note(f"In {table.name} the % signs are dropped, so that 45% is 45 and not 0.45.")
     if not usable.any():
         raise BbcastError("no row has both an estimate and a guess", _NEEDED, place(table.name))

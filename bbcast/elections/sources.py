@@ -12,15 +12,15 @@ from bbcast.errors import BbcastError, listed
 from bbcast.settings import Input
 from bbcast.tables.lookup import Lookup, locate, open_lookup, read_columns
 from bbcast.tables.problems import Kind, Log, Problem
-from bbcast.tables.table import Table
-from bbcast.tables.text import name_key
+from bbcast.tables.table import As, Table
 
 _NO_VOTES = Kind("cell", "filled in", "a blank beside other options' votes counts as 0", level="note")
 
 # Words that mark a column beside the votes as no option.
 _BOOKKEEPING = {
     *("total", "totals", "sum", "valid", "invalid", "blank", "turnout", "registered", "electorate", "population"),
-    *("adults", "year", "election", "date", "fips", "id", "code", "name", "margin", "ev", "votes", "n", "pct", "wave"),
+    *("adults", "year", "election", "date", "fips", "id", "code", "name", "margin", "ev", "votes", "n", "pct"),
+    *("wave", "electoral", "electors", "college", "seats"),
 }
 _UNITS = re.compile(r"_(votes?|shares?|pct|percent|%|\(%\))$")
 
@@ -45,13 +45,13 @@ def amounts(
     flag = "--" + table.replace("_", "-")
     opened, layout = open_lookup(given, flag, ["state", column], log), f"{flag} takes the columns state, {column}"
     numbers = locate(opened, [column], layout)
-    lookup = read_columns(opened, _region_column(opened, numbers.values(), layout), numbers)
+    lookup = read_columns(opened, _region_column(opened, numbers.values(), layout), numbers, how=As.COUNT)
     values = lookup.require(column)
     if not values.any():
         raise lookup.error(0, column, "every row is 0", "Give a number for each region")
     # The country's own row, under whatever name, is the sum of the others.
     row, label = values.argmax(), lookup.labels["state"][values.argmax()]
-    if len(values) > 2 and np.isclose(2 * values[row], values.sum(), 1e-3) and regions.find(label) is None:
+    if len(values) > 3 and np.isclose(2 * values[row], values.sum(), 1e-3) and regions.find(label) is None:
         lookup.labels["state"][row] = WHOLE
         log.note(f"{label} is the sum of the other rows of {lookup.name}, so it is no region.")
     return lookup
@@ -68,8 +68,8 @@ def votes(given: Input, flag: str, options: Sequence[str], aliases: Mapping[str,
     """A user's results, baseline or polls: a number column per option, under the option's own name."""
 
     def option_of(name: str) -> str:
-        whole, bare = option_name(name, aliases), option_name(_UNITS.sub("", name_key(name)), aliases)
-        return bare if whole not in options and bare in options else whole
+        whole = option_name(name, aliases)
+        return whole if whole in options else option_name(_UNITS.sub("", whole), aliases)
 
     table = open_lookup(given, flag, ["state", *options], log, option_of)
     layout = f"{flag} takes the columns state, {listed(options)}"
@@ -85,7 +85,7 @@ def votes(given: Input, flag: str, options: Sequence[str], aliases: Mapping[str,
             raise table.named_twice(columns[option], position)
     if not (set(columns) & set(options)) - {OTHER}:
         raise BbcastError("no column names an option of the poll", layout, table.where())
-    lookup = read_columns(table, labels, columns, spare=set(columns) - set(options))
+    lookup = read_columns(table, labels, columns, set(columns) - set(options), As.COUNT)
     if unread := [table.header[position] for position, option in others.items() if option not in lookup.numbers]:
         log.note(f"Not read from {table.name}, being no option of the poll: {listed(unread)}.")
     _fill_blanks(lookup, log)

@@ -17,6 +17,7 @@ from bbcast.model.sums import Sums
 from bbcast.settings import QUESTIONS
 
 PLAIN, WEIGHTED = 0, 1
+_TINY = 1e-150  # a sum of weights whose square would round to 0
 
 
 class Plan(NamedTuple):
@@ -63,8 +64,8 @@ class Forecaster:
         self._state_weighting = WEIGHTED if plan.weighted_states else PLAIN
         sums = summary.terms.split(summary.totals.sums)
         self.n = sums.complete[0]
-        self._exists = np.array([sums.plain.sum(1) > 0, sums.weighted.sum(1) > 0])
-        self._recalls = sums.recalled.sum(0) > 0
+        self._exists = np.array([sums.plain.sum(1), sums.weighted.sum(1)]) > _TINY
+        self._recalls = sums.recalled.sum(0) > _TINY
 
         point = moments(sums, self.asked, self.n)
         self.fit: Fit | None = None

@@ -22,7 +22,11 @@ def add_question(responses: Responses, feeder: Feeder, layout: Layout, name: str
     reads = {part: first_answer([feeder.numbers(feed) for feed in each]) for part, each in feeds.items() if each}
     columns = {part: feeds[part][0].column for part in reads}
     in_percent = all(feeder.in_percent(feed) for each in feeds.values() for feed in each)
-    boxes, total, whole = _boxes(reads, parts, next(iter(feeds.keys() - reads.keys()), None), in_percent)
+    rest = next(iter(feeds.keys() - reads.keys()), None)
+    boxes, total, whole = _boxes(reads, parts, rest, 100 if in_percent else None)
+    if whole == 1 and any(len(feeder.signed(feed)) for each in feeds.values() for feed in each):
+        reads = {part: first_answer([feeder.among_fractions(feed) for feed in feeds[part]]) for part in reads}
+        boxes, total, whole = _boxes(reads, parts, rest, whole)
     if layout.options_unproven and name in QUESTIONS:
         _refuse_stray(feeder, reads, total, whole, columns)
 
@@ -49,7 +53,7 @@ def add_question(responses: Responses, feeder: Feeder, layout: Layout, name: str
 
 
 def _boxes(
-    reads: Mapping[str, Read], parts: Sequence[str], rest: str | None, in_percent: bool
+    reads: Mapping[str, Read], parts: Sequence[str], rest: str | None, whole: int | None
 ) -> tuple[Floats, Floats, int]:
     """The boxes with blanks as 0, their total, and what it should be: 100 or 1."""
     given = [read.values for read in reads.values()]
@@ -57,7 +61,7 @@ def _boxes(
     for part, values in zip(reads, given, strict=True):
         np.fmax(values, 0, out=boxes[parts.index(part)])
     total = boxes.sum(0)
-    whole = 100 if in_percent or _looks_like_percent(total, rest is not None) else 1
+    whole = whole or (100 if _looks_like_percent(total, rest is not None) else 1)
     if rest is None:
         return boxes, total, whole
     filled = total > 0 if len(given) > 1 else given[0] >= 0  # a lone 0 is an answer: all goes to the rest

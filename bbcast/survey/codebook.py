@@ -29,6 +29,10 @@ class Entry:
     missing: frozenset[str] = frozenset()
     scale: float | None = None
 
+    @property
+    def in_percent(self) -> bool:
+        return self.values is not None or self.scale is not None
+
 
 @dataclass
 class Codebook:

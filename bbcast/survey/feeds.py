@@ -82,18 +82,35 @@ class Feeder(NamedTuple):
         read = within(read, entry.scale, feed.column)
         return read._replace(values=np.divide(read.values, entry.scale / 100, dtype=np.float64))
 
+    def signed(self, feed: Feed) -> Ints:
+        """The rows with a % sign, where the codebook has not settled the unit."""
+        return np.zeros(0, np.int64) if feed.entry.in_percent else self.cells.numbers[feed.position].percent_rows
+
     def in_percent(self, feed: Feed) -> bool:
-        """Whether the codebook or a % sign says so."""
-        declared = feed.entry.values is not None or feed.entry.scale is not None
-        return declared or self.cells.numbers[feed.position].percent_sign
+        """Whether the codebook says so, or a % sign on nearly every cell but the zeros."""
+        if feed.entry.in_percent or not len(signed := self.signed(feed)):
+            return feed.entry.in_percent
+        return bool(
+            np.count_nonzero(np.delete(self.cells.numbers[feed.position].values, signed) > 0) <= len(signed) / 10
+        )
+
+    def among_fractions(self, feed: Feed) -> Read:
+        """Excel holds 45% as 0.45, but a typed `45 %` as text."""
+        read, signed = self.numbers(feed), self.signed(feed)
+        if not len(signed):
+            return read
+        values = read.values.astype(np.float64)
+        values[signed] /= 100
+        return read._replace(values=values)
 
     def fractions(self, feeds: list[Feed], judged: Bools, is_turnout: bool) -> Read:
         """A turnout or hidden-voter column, 0 to 1. Its unit is told from the `judged` rows."""
         reads = []
         for feed in feeds:
-            read = self.numbers(feed)
-            top = 100 if self.in_percent(feed) else self._top(feed, read.values, judged, is_turnout)
-            read = within(read, top, feed.column)
+            read, unsigned = self.numbers(feed), judged.copy()
+            unsigned[self.signed(feed)] = False
+            top = 100 if self.in_percent(feed) else self._top(feed, read.values, unsigned, is_turnout)
+            read = within(read if top == 100 else self.among_fractions(feed), top, feed.column)
             reads.append(read._replace(values=np.divide(read.values, top, dtype=np.float64)))
         return first_answer(reads)
 

@@ -52,7 +52,14 @@ class Layout:
 def header_score(book: Codebook) -> Wanted:
     """The codebook's own names outweigh ours, which a row of question wording can hold by chance."""
     sources = book.sources
-    return lambda name: 100 if name_key(name) in sources else int(our_column(name) is not None)
+
+    def score(name: str) -> int:
+        if name_key(name) in sources:
+            return 100
+        ours = our_column(name)
+        return 0 if ours is None else 2 if ours.field in QUESTIONS else 1
+
+    return score
 
 
 def find_layout(table: Table, book: Codebook, aliases: Mapping[str, str], fields: Collection[str], log: Log) -> Layout:

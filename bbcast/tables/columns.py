@@ -56,7 +56,7 @@ class Numbers(NamedTuple):
     values: Floats  # NaN where the cell is blank or a word; single precision for small whole As.NUMBERs
     word_rows: Ints  # the cells that are neither blank nor a number
     words: Labels  # a code for each of those
-    percent_sign: bool  # on most cells
+    percent_rows: Ints  # the cells that have a % sign
 
 
 def as_text(series: pl.Series) -> pl.Series:

@@ -14,8 +14,8 @@ from bbcast.tables.text import key
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _TIME = (
     r"(?i)^(?<day>.*?)(?:(?:T|:|,?\s+)"
-    r"(?<hour>[01]?\d|2[0-3])[:.](?<minute>[0-5]\d)(?:[:.](?<second>[0-6]\d(?:\.\d+)?))?\s*(?<half>[ap]m)?"
-    r"\s*(?:Z|UTC|[a-z]{1,3}T)?\s*(?:(?<sign>[+-])(?<hours>\d\d?):?(?<minutes>\d\d)?)?)?$"
+    r"(?<hour>[01]?\d|2[0-3])[:.](?<minute>[0-5]\d)(?:[:.](?<second>[0-6]\d(?:\.\d+)?))?\s*(?:(?<half>[ap])\.?m\b\.?)?"
+    r"\s*[a-z]{0,5}\s*(?:(?<sign>[+-])(?<hours>\d\d?):?(?<minutes>\d\d)?)?)?$"
 )
 EPOCH = date(1970, 1, 1)
 
@@ -44,7 +44,7 @@ def _seconds(parts: pl.DataFrame) -> Floats:
         return pl.col(name).cast(pl.Float64, strict=False).fill_null(0)
 
     half = pl.col("half").str.to_lowercase()
-    hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + (half == "pm") * 12)
+    hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + (half == "p") * 12)
     offset = (number("hours") * 60 + number("minutes")) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
     return parts.select((hour * 60 + number("minute") - offset) * 60 + number("second")).to_series().to_numpy()
 

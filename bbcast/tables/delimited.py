@@ -21,7 +21,7 @@ from bbcast.tables.header import (
     find_header,
     total_rows,
 )
-from bbcast.tables.numbers import decimal_marks
+from bbcast.tables.numbers import Notation
 from bbcast.tables.pieces import Piece, cut_pieces
 from bbcast.tables.problems import MOST_INVALID, Kind, Log, Problem
 from bbcast.tables.rows import find_rows
@@ -59,12 +59,15 @@ class DelimitedTable(Table):
         self._sample = rows[first:]
         self._width = _usual_width(len(self.header), rows[first:])
         self._ends_whole = text[-1:] == b"\n"
-        self._pieces = list(cut_pieces(name, text, lines[first], separator, self._width))
+        self._pieces = list(cut_pieces(name, text, lines[first], separator, self._width, log))
         if self._pieces:
             self._pieces[-1] = self._without_ending(self._pieces[-1])
 
     def most_rows(self) -> int:
         return sum(min(piece.lines, len(piece.text) // 2) for piece in self._pieces)
+
+    def sample(self, position: int) -> list[str]:
+        return [row[position] for row in self._sample if position < len(row)]
 
     def blocks(self, columns: Mapping[int, As]) -> Iterator[Block]:
         too_long: list[Ints] = [np.empty(0, np.int64)]
@@ -84,7 +87,7 @@ class DelimitedTable(Table):
         rows, last_line = find_rows(piece.text, self.separator, piece.quoted), piece.line + piece.lines - 1
         starts = np.concatenate([[0], rows.ends + 1])[-LAST_ROWS - 1 :]
         last, _ = _head(bytes(piece.text[starts[0] :]), self.separator)
-        if len(last) == len(starts) - 1 and (totals := total_rows(last, last_line, self.name, self._log)):
+        if len(last) == len(starts) - 1 and (totals := total_rows(last, self._sample, last_line, self.name, self._log)):
             return piece._replace(text=piece.text[: starts[-1 - totals]])
         is_short = rows.cells[-1] < len(self.header) and bytes(piece.text[starts[-2] :]).strip()
         if is_short and not self._ends_whole:
@@ -120,16 +123,16 @@ class DelimitedTable(Table):
         usual: _Types = {}
         whole: _Types = {}
         for position, how in columns.items():
-            cells = [row[position] for row in self._sample if position < len(row)]
-            is_number = how is As.NUMBER or (how is As.AMOUNT and self._has_decimal_points(cells))
+            cells = self.sample(position)
+            is_number = how is As.NUMBER or (how in (As.AMOUNT, As.COUNT) and self._has_decimal_points(cells))
             usual[position] = pl.Float64 if is_number else pl.Categorical if how is As.LABEL else pl.String
-            if how in (As.NUMBER, As.AMOUNT, As.ID) and "".join(cells).isdigit():
+            if how in (As.NUMBER, As.AMOUNT, As.COUNT, As.ID) and "".join(cells).isdigit():
                 whole[position] = pl.Int16 if how is As.NUMBER else pl.Int64
         return [usual | whole] * bool(whole) + [usual, dict.fromkeys(columns, pl.String)]
 
     def _has_decimal_points(self, cells: list[str]) -> bool:
         """Until that is known, an amount waits as text for the file to show what 1.234 means."""
-        return self.separator == "," and "." in decimal_marks(cells)
+        return self.separator == "," and "." in Notation(cells, ",").decimal
 
     def _frame(self, piece: Piece, types: _Types) -> pl.DataFrame:
         # Columns go by position, since their names may repeat.

@@ -25,13 +25,14 @@ from bbcast.tables.header import (
 from bbcast.tables.problems import Kind, Log, Problem
 from bbcast.tables.sources import MOST_BYTES, too_large
 from bbcast.tables.table import Table
-from bbcast.tables.text import is_blank
+from bbcast.tables.text import is_blank, name_key
 from bbcast.tables.typed import TypedTable, damage_refused
 
 FORMULA_ERROR = Kind("cell", "read as blank", "the cell holds a formula's error", "Mend the formula, or clear the cell")
 _FEW_CELLS = 10**7
 
-logging.getLogger("calamine").setLevel(logging.ERROR)  # it remarks on every chart sheet
+for _library in ("calamine", "fastexcel"):  # they remark on every chart sheet and empty column
+    logging.getLogger(_library).setLevel(logging.ERROR)
 
 
 class _Error(NamedTuple):
@@ -62,7 +63,7 @@ def excel_table(name: str, data: bytes, wanted: Wanted, log: Log) -> Table:
             title, header_row=None, skip_rows=first, schema_sample_rows=None, use_columns=lambda c: c.index in columns
         )
         frame = sheet.to_polars()
-        frame = frame.head(frame.height - total_rows(_rows(frame.tail(LAST_ROWS)), height, name, log))
+        frame = frame.head(frame.height - total_rows(_rows(frame.tail(LAST_ROWS)), rows[first:], height, name, log))
         for column, series in zip(sheet.selected_columns, frame, strict=True):
             # Errors come from every sheet, so only those on this one's empty cells count.
             own = [
@@ -89,11 +90,8 @@ def _choose_sheet(name: str, heads: dict[str, list[Row]], wanted: Wanted) -> tup
         cause = f"the workbook is empty, or no sheet has a header in its top {TOP_ROWS} rows"
         raise BbcastError(cause, "Export it again", name)
     for other, ((also_named, _), row) in found.items():
-        if (
-            other != title
-            and also_named
-            and (also_named == named or sum(map(bool, map(wanted, heads[other][row]))) > 1)
-        ):
+        telling = {name_key(cell) for cell in heads[other][row] if wanted(cell) > 1} if also_named else set()
+        if other != title and also_named and (also_named == named or len(telling) > 1):
             cause = f"the sheets {title} and {other} both hold columns that are needed"
             raise BbcastError(cause, "Save each as a file of its own", name)
     return title, index

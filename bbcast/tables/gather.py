@@ -32,21 +32,20 @@ class NumberGatherer:
         if numbers.null_count() == text.null_count() and self._plain_points:
             return numbers
         numbers = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-        unclear = text.str.contains(f"^{EITHER_WAY}$")
-        if self._plain_points:
-            unclear &= text.str.contains(",", literal=True)
+        either_way = text.str.contains(f"^{EITHER_WAY}$")
+        unclear = either_way & text.str.contains(",", literal=True) if self._plain_points else either_way
         waits = (unclear | numbers.is_null()) & text.is_not_null()
         # One clear number with each mark waits too, to show what that mark means in this file.
-        examples = [(text.str.contains(mark, literal=True) & ~waits).arg_true().head(1) for mark in ",."]
+        examples = [(text.str.contains(mark, literal=True) & ~waits & ~either_way).arg_true().head(1) for mark in ",."]
         rows = pl.concat([waits.arg_true(), *examples]).sort()
         self._word_rows.append(rows.to_numpy().astype(np.int64) + self._end)
         self._words.append(text.gather(rows).cast(pl.Categorical))
         return numbers
 
     def has_plain_hundreds(self) -> bool:
-        """Whether a whole number of 100 or more was written without any mark."""
+        """Whether a whole number over 100 was written without any mark."""
         values = np.delete(self._values[: self._end], np.concatenate(self._word_rows))
-        return bool(((values >= 100) & (values == np.floor(values))).any())
+        return bool(((values > 100) & (values == np.floor(values))).any())
 
     def words(self) -> tuple[Ints, Labels]:
         """The rows and text of the cells that were no plain number."""
@@ -56,19 +55,8 @@ class NumberGatherer:
         """`spelled` has each word's number, or NaN."""
         self._put(rows, spelled)
         left = np.isnan(spelled) & words.map(bool, bool)
-        in_percent = self._settle_percent_signs(rows[words.map(lambda text: text.endswith("%"), bool) & (spelled > 0)])
-        return Numbers(self._values[: self._end], rows[left], Labels(words.codes[left], words.texts), in_percent)
-
-    def _settle_percent_signs(self, signed: Ints) -> bool:
-        """Whether most cells have a % sign. Among fractions, such as Excel's percentages, those become fractions."""
-        if not len(signed):
-            return False
-        others = np.delete(self._values[: self._end], signed)
-        others = others[others > 0]
-        if len(others) and np.median(others) <= 1 and (len(others) >= len(signed) or (others < 1).any()):
-            self._put(signed, np.divide(self._values[signed], 100, dtype=np.float64))
-            return False
-        return len(signed) > len(others)
+        signed = rows[words.map(lambda text: text.endswith("%"), bool) & ~np.isnan(spelled)]
+        return Numbers(self._values[: self._end], rows[left], Labels(words.codes[left], words.texts), signed)
 
     def _put(self, where: slice | Ints, new: Floats, known_small: bool = False) -> None:
         if self._values.dtype == np.float32 and not (known_small or _is_small_and_whole(new)):

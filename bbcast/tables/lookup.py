@@ -63,9 +63,11 @@ def locate(table: Table, names: Sequence[str], cure: str) -> dict[str, int]:
     return positions
 
 
-def read_columns(table: Table, labels: dict[str, int], numbers: dict[str, int], spare: Collection[str] = ()) -> Lookup:
+def read_columns(
+    table: Table, labels: dict[str, int], numbers: dict[str, int], spare: Collection[str] = (), how: As = As.AMOUNT
+) -> Lookup:
     """A `spare` number column is dropped if it holds only words."""
-    cells = read_cells(table, [(i, As.LABEL) for i in labels.values()] + [(i, As.AMOUNT) for i in numbers.values()])
+    cells = read_cells(table, [(i, As.LABEL) for i in labels.values()] + [(i, how) for i in numbers.values()])
     lookup = Lookup(table.name, cells.lines, {}, {})
     for name, position in labels.items():
         lookup.labels[name] = (

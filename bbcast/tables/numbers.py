@@ -6,10 +6,9 @@ from collections.abc import Iterable
 
 from bbcast.tables.text import NUMBER, key
 
-_NUMBER = re.compile(NUMBER)
+EITHER_WAY = r"[+-]?[1-9]\d{0,2}([.,])\d{3}"  # 1.234 and 1,234
+_EITHER_WAY, _NUMBER = re.compile(EITHER_WAY), re.compile(NUMBER)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
-EITHER_WAY = r"[+-]?[1-9]\d{0,2}([.,])\d{3}"
-_EITHER_WAY = re.compile(EITHER_WAY)
 _OTHER_MARK = {",": ".", ".": ","}
 
 
@@ -17,38 +16,45 @@ def _bare(cell: str) -> str:
     return key(cell).removesuffix("%").strip()
 
 
-def decimal_marks(cells: Iterable[str]) -> set[str]:
-    """The marks that some cell shows to be decimal: the comma by 0,5 or by 1.234.567."""
-    marks = set()
-    for text in map(_bare, cells):
-        if _EITHER_WAY.fullmatch(text):
-            continue
-        if grouped := _GROUPED.fullmatch(text):
-            marks.add(_OTHER_MARK.get(grouped[1], ""))
-        elif _NUMBER.fullmatch(text):
-            marks |= set(text) & set(",.")
-    return marks - {""}
+class Notation:
+    """What a file's points and commas mean, as far as these cells of it show."""
 
+    def __init__(self, cells: Iterable[str], separator: str) -> None:
+        self.separator = separator
+        self.decimal: set[str] = set()  # as in 0,5
+        self.grouping: set[str] = set()  # as in 1.234.567
+        for text in map(_bare, cells):
+            if _EITHER_WAY.fullmatch(text):
+                continue
+            if grouped := _GROUPED.fullmatch(text):
+                self.grouping.add(grouped[1])
+            elif _NUMBER.fullmatch(text):
+                self.decimal |= set(text) & set(",.")
 
-def is_ambiguous(cell: str, separator: str, beside_hundreds: bool) -> bool:
-    """Whether an amount such as 1.234 could be thousands or a decimal, in a file that shows no decimal mark.
+    def number(self, cell: str, large: bool) -> float:
+        """NaN if it is none. `large` says that the column's numbers may run to thousands."""
+        text = _bare(cell)
+        if either := _EITHER_WAY.fullmatch(text):
+            groups = self._groups(either[1]) if large else either[1] == self.separator and "," not in self.decimal
+            text = text.replace(either[1], "") if groups else text
+        elif grouped := _GROUPED.fullmatch(text):
+            text = text.replace(grouped[1], "")
+        return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
 
-    Where commas or tabs separate cells a point is usually decimal, but not in 12.400 beside 950.
-    """
-    either = _EITHER_WAY.fullmatch(_bare(cell))
-    if not either or either[1] == separator:
-        return False
-    return beside_hundreds or either[1] == "," or separator == ";"
+    def is_ambiguous(self, cell: str, beside_hundreds: bool) -> bool:
+        """For a large number. A count of 12.400 is suspect in any file where another is 950."""
+        if not (either := _EITHER_WAY.fullmatch(_bare(cell))):
+            return False
+        is_assumed = either[1] == "." and "." not in self.decimal | self.grouping and not self._groups(".")
+        return self._groups(either[1]) is None or (is_assumed and beside_hundreds)
 
-
-def parse(cell: str, marks: set[str], separator: str, large: bool) -> float:
-    """The number, or NaN. `large` says that the column's numbers may run to thousands."""
-    text = _bare(cell)
-    if either := _EITHER_WAY.fullmatch(text):
-        mark = either[1]
-        grouped = mark not in marks and (mark == separator or (large and bool(marks)))
-        text = text.replace(mark, "") if grouped else text
-    elif groups := _GROUPED.fullmatch(text):
-        text = text.replace(groups[1], "")
-    text = text.replace(",", ".")
-    return float(text) if _NUMBER.fullmatch(text) else math.nan
+    def _groups(self, mark: str) -> bool | None:
+        """Whether this mark sets off thousands in 1.234 or 1,234; None if there is no telling."""
+        other = _OTHER_MARK[mark]
+        if mark in self.decimal or other in self.grouping:
+            return False
+        if mark in self.grouping or mark == self.separator:
+            return True
+        if other in self.decimal:
+            return None if self.separator == "," else True  # among commas, a quoted "0,5" may be a lone slip
+        return False if mark == "." and self.separator != ";" else None

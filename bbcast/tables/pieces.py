@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bbcast.errors import BbcastError, place
+from bbcast.tables.problems import Log
 from bbcast.tables.rows import find_rows
 from bbcast.tables.sources import MOST_BYTES, Bytes
 
@@ -28,7 +29,7 @@ class Piece(NamedTuple):
     lines: int
 
 
-def cut_pieces(name: str, text: Bytes, line: int, separator: str, width: int) -> Iterator[Piece]:
+def cut_pieces(name: str, text: Bytes, line: int, separator: str, width: int, log: Log) -> Iterator[Piece]:
     """The rows from this line on."""
     if cut_off := text[-1:] != b"\n":  # or merely without a last line end
         text = b"".join([text, b"\n"])
@@ -42,7 +43,10 @@ def cut_pieces(name: str, text: Bytes, line: int, separator: str, width: int) ->
         stray, unclosed, spans_lines = _quotes(piece, separator) if quoted else (False, False, False)
         never_closed = unclosed and end == len(text)
         beyond = memoryview(text)[start : text.find(b"\n", end + 2) + 1 or len(text)]  # a cell may go on past the end
-        if (stray or spans_lines) and not (never_closed and cut_off) and _lines_are_rows(beyond, separator, width):
+        unescaped = (
+            (stray or spans_lines) and not (never_closed and cut_off) and _lines_are_rows(beyond, separator, width)
+        )
+        if unescaped and (stray or never_closed or separator == "\t"):
             piece = memoryview(_written(_split_lines(piece, separator), separator))
         elif stray or never_closed:
             text, start = _written(_parsed(memoryview(text)[start:], separator, name, line), separator), 0
@@ -50,6 +54,8 @@ def cut_pieces(name: str, text: Bytes, line: int, separator: str, width: int) ->
         elif unclosed:  # the piece ends inside a cell
             size = (found.end() if (found := _REST_OF_ROW.match(text, end)) else len(text)) - start
             continue
+        elif unescaped:  # or valid quoting that only looks so
+            log.warn(f"A quoted cell in {name} takes in lines that look like rows. If they are, take its quotes off.")
         lines = int(np.count_nonzero(np.frombuffer(piece, np.uint8) == _NEWLINE))
         yield Piece(piece, quoted, line, lines)
         start, line, size = end, line + lines, PIECE_BYTES

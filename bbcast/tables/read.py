@@ -9,13 +9,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from bbcast import progress
-from bbcast.arrays import Ints
+from bbcast.arrays import Ints, first_true
 from bbcast.errors import BbcastError, place, quoted
-from bbcast.tables import numbers, typed
+from bbcast.tables import typed
 from bbcast.tables.columns import Labels, Numbers, as_categories, as_text, to_ids, to_labels
 from bbcast.tables.delimited import DelimitedTable
 from bbcast.tables.gather import NumberGatherer
 from bbcast.tables.header import Wanted
+from bbcast.tables.numbers import Notation
 from bbcast.tables.problems import Log
 from bbcast.tables.sources import Source, read_bytes
 from bbcast.tables.table import As, Block, Table
@@ -63,7 +64,7 @@ def read_cells(table: Table, requests: Collection[tuple[int, As]]) -> Cells:
     gatherers: dict[tuple[int, As], NumberGatherer] = {
         (position, how): NumberGatherer(room, how is As.NUMBER, how is As.NUMBER or not table.separator)
         for position, how in requests
-        if how in (As.NUMBER, As.AMOUNT)
+        if how in (As.NUMBER, As.AMOUNT, As.COUNT)
     }
     parts: dict[tuple[int, As], list[pl.Series]] = {each: [] for each in requests if each[1] in (As.LABEL, As.RAW)}
 
@@ -91,17 +92,26 @@ def read_cells(table: Table, requests: Collection[tuple[int, As]]) -> Cells:
 def _finish_numbers(table: Table, gatherers: dict[tuple[int, As], NumberGatherer], lines: Ints) -> dict[int, Numbers]:
     """Cells such as 1,234 are read last, when every column has had its say on what a comma means."""
     all_words = {column: gatherer.words() for column, gatherer in gatherers.items()}
-    marks = numbers.decimal_marks(text for _, words in all_words.values() for text in words.texts)
-    amounts = [gatherer for (_, how), gatherer in gatherers.items() if how is As.AMOUNT]
+    seen = [text for (position, _), (_, words) in all_words.items() for text in (*words.texts, *table.sample(position))]
+    notation = Notation(seen, table.separator)
+    counts = [gatherer for (_, how), gatherer in gatherers.items() if how is As.COUNT]
+    beside_hundreds = any(each.has_plain_hundreds() for each in counts)
     finished = {}
     for (position, how), (rows, words) in all_words.items():
-        if how is As.AMOUNT and len(rows) and not marks:
-            beside_hundreds = any(each.has_plain_hundreds() for each in amounts)
-            _refuse_ambiguous(table, position, words, lines[rows], beside_hundreds)
-        spelled = words.map(
-            partial(numbers.parse, marks=marks, separator=table.separator, large=how is As.AMOUNT), float
+        large = how is not As.NUMBER
+        if (
+            large
+            and (row := first_true(words.map(partial(notation.is_ambiguous, beside_hundreds=beside_hundreds), bool)))
+            is not None
+        ):
+            raise BbcastError(
+                f"{quoted(words.texts[words.codes[row]])} could be thousands or a decimal",
+                "Save the file without thousands separators, or with a fourth decimal",
+                place(table.name, int(lines[rows[row]]), table.header[position]),
+            )
+        finished[position] = gatherers[position, how].finish(
+            rows, words, words.map(partial(notation.number, large=large), float)
         )
-        finished[position] = gatherers[position, how].finish(rows, words, spelled)
     return finished
 
 
@@ -116,15 +126,3 @@ def _without_blank_rows(block: Block) -> Block:
         if filled.all():
             return block
     return Block({position: series.filter(filled) for position, series in block.columns.items()}, block.lines[filled])
-
-
-def _refuse_ambiguous(table: Table, position: int, words: Labels, lines: Ints, beside_hundreds: bool) -> None:
-    ambiguous = np.flatnonzero(
-        words.map(lambda text: numbers.is_ambiguous(text, table.separator, beside_hundreds), bool)
-    )
-    if len(ambiguous):
-        raise BbcastError(
-            f"{quoted(words.at(ambiguous)[0])} could be thousands or a decimal",
-            "Save the file without thousands separators, or with a fourth decimal",
-            place(table.name, int(lines[ambiguous[0]]), table.header[position]),
-        )

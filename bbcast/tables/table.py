@@ -21,6 +21,7 @@ class As(Enum):
 
     NUMBER = auto()  # small, so a point is always decimal
     AMOUNT = auto()  # may run to thousands, so 1.234 can be ambiguous
+    COUNT = auto()  # an amount of people or votes, where a fraction is suspect
     LABEL = auto()
     ID = auto()
     RAW = auto()
@@ -51,6 +52,10 @@ class Table(ABC):
     @abstractmethod
     def blocks(self, columns: Mapping[int, As]) -> Iterator[Block]:
         """These columns, some rows at a time. `As` is a hint: a column may come as any type."""
+
+    def sample(self, position: int) -> list[str]:
+        """A column's first cells, where they are text."""
+        return []
 
     def where(self, column: str | None = None) -> str:
         return place(self.name, self.header_line, column)

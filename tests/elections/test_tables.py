@@ -69,7 +69,9 @@ def test_results_in_shares_without_a_population_give_no_national_result_and_say_
 
 def test_a_party_that_was_not_polled_counts_as_other(national):
     wave = pl.DataFrame({"own_dem": [50], "own_rep": [40], "own_other": [10]})
-    result = national(wave, results="state,year,dem,rep,green,other,winner\nall,2020,500,400,70,30,Smith\n")
+    result = national(
+        wave, results="state,year,dem,rep,green votes,other,winner,seats\nall,2020,500,400,70,30,Smith,29\n"
+    )
     assert result["national"]["share_error"][0] == pytest.approx(0)
     assert "green" in said(result, "note")
 
@@ -137,7 +139,7 @@ def test_the_margin_of_two_options_or_of_blocs():
 
 def test_official_tables_may_name_their_own_columns_and_hold_the_countrys_row(national):
     result = national(
-        population="Land,adults\nDeutschland,400\nNorth,300\nSouth,100\n",
+        population="Land,adults\nDeutschland,400\nNorth,300\nSouth,100\nEmpty,0\n",
         results="Land,Dem votes,Rep votes\nNorth,700,300\nSouth,1000,2000\n",
     )
     assert result["national"].select("population_covered", "share_dem", "actual_margin").row(0) == pytest.approx(

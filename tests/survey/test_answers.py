@@ -164,3 +164,16 @@ def test_a_percent_sign_among_fractions_goes_for_its_own_cell(own):
 )
 def test_weights_may_run_to_thousands(own, text):
     assert own(text, strict=True)[0]["share_dem"] == pytest.approx(60)
+
+
+@pytest.mark.parametrize("rows", ["60,39,1\n50,49,1\n", "0.6,0.39,0.01\n0.5,0.49,0.01\n"])
+def test_a_percent_sign_takes_the_unit_of_its_question(own, rows):
+    assert own(f"own_dem,own_rep,own_other\n{rows}50%,40%,10%\n", strict=True)[0]["share_other"] == pytest.approx(4)
+
+
+def test_the_shares_decimal_commas_settle_the_weights(own):
+    assert own("weight;own_dem;own_rep\n1,500;99,5;0,5\n1;0;100\n")[0]["share_dem"] == pytest.approx(59.7)
+
+
+def test_a_vanishing_turnout_counts_as_none(own):
+    assert own("state,own_dem,own_rep,own_turnout\nA,60,40,1e-320\nB,30,70,1\n")[0]["state"] == "B"

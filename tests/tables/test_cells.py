@@ -8,13 +8,15 @@ import pytest
 from bbcast import BbcastError
 from bbcast.tables.columns import to_ids
 from bbcast.tables.dates import EPOCH, read_dates
-from bbcast.tables.lookup import read_lookup
+from bbcast.tables.lookup import open_lookup, read_columns
 from bbcast.tables.problems import Log
+from bbcast.tables.table import As
 from bbcast.tables.text import key, natural
 
 
-def amounts(path):
-    return read_lookup(path, "--population", ["state"], ["adults"], Log()).numbers["adults"].tolist()
+def amounts(path, how=As.AMOUNT):
+    table = open_lookup(path, "--population", ["state", "adults"], Log())
+    return read_columns(table, {"state": 0}, {"adults": 1}, how=how).numbers["adults"].tolist()
 
 
 @pytest.mark.parametrize(
@@ -24,6 +26,8 @@ def amounts(path):
         (",", ['"533,066"', "950"], [533066, 950]),
         (",", ['"0,827"', '"1,234"'], [0.827, 1.234]),
         (",", ["1.234", '"1,234.5"'], [1.234, 1234.5]),
+        (",", ["12.345", "150"], [12.345, 150]),
+        (",", ["12.5", "14.125", '"0,5"'], [12.5, 14.125, 0.5]),
         (",", ["1.234.567", "533.066"], [1234567, 533066]),
         (";", ["1.234.567", "533.066", "1.234,5"], [1234567, 533066, 1234.5]),
         (";", ["45,123", "0,5"], [45.123, 0.5]),
@@ -39,7 +43,7 @@ def test_thousands_and_decimals_as_the_file_shows_them(separator, cells, numbers
 @pytest.mark.parametrize(("cell", "separator"), [("533.066", ";"), ("533,066", ";"), ("12.400", ","), ("12.400", "\t")])
 def test_an_amount_that_reads_two_ways_is_refused(cell, separator, save):
     with pytest.raises(BbcastError, match=r"line 3, column adults: .* could be thousands or a decimal"):
-        amounts(save(f"state;adults\na;950\nb;{cell}\n".replace(";", separator)))
+        amounts(save(f"state;adults\na;950\nb;{cell}\n".replace(";", separator)), As.COUNT)
 
 
 def times(*cells):
@@ -75,6 +79,8 @@ def test_ways_to_write_a_day(cell):
         ("2020-10-20T01:02:03.25Z", "2020-10-20 01:02:03"),
         ("2020/10/20 2:30:15 PM GMT+2", "2020-10-20 12:30:15"),
         ("2020-10-20 14:30:00 CEST", "2020-10-20 14:30:00"),
+        ("20.10.2020 10:15 MESZ", "2020-10-20 10:15:00"),
+        ("10/20/2020 3:05 p.m.", "2020-10-20 15:05:00"),
         ("20OCT2020:14:30:00", "2020-10-20 14:30:00"),
         ("20. 10. 2020 14.30", "2020-10-20 14:30:00"),
         ("20. 10. 2020", "2020-10-20 00:00:00"),
@@ -116,3 +122,8 @@ def test_long_ids_and_ids_that_look_like_exponents_stay_apart():
 
 def test_labels_sort_by_their_numbers():
     assert sorted(["wave10", "Wave2", "wave1", "10", "9"], key=natural) == ["9", "10", "wave1", "Wave2", "wave10"]
+
+
+def test_a_point_beside_a_lone_decimal_comma_is_refused_among_commas(save):
+    with pytest.raises(BbcastError, match="could be thousands or a decimal"):
+        amounts(save('state,adults\na,1.234\nb,"0,5"\n'))

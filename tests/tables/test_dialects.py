@@ -183,3 +183,13 @@ def test_surveymonkeys_two_header_rows_are_read_by_column_number(save):
 def test_a_long_run_of_digits_is_just_an_invalid_cell(save):
     result = bbcast.forecast(save("own_dem,own_rep\n" + "1" * 300_000 + "x,y\n" + "60,40\n" * 9), draws=0)
     assert result["states"]["n"][0] == 9
+
+
+def test_valid_quoting_wins_among_commas_with_a_warning_where_it_could_hide_rows(save):
+    result = bbcast.forecast(save('own_dem,own_rep,why\n60,40,"one\n0,100,two"\n'))
+    assert (result["states"]["n"][0], "look like rows" in said(result, "warning")) == (1, True)
+
+
+def test_average_as_an_answer_is_no_total(save):
+    wave = save("interest,own_dem,own_rep\nAverage,60,40\n" + "High,60,40\n" * 9 + "Average,60,40\n")
+    assert bbcast.forecast(wave)["states"]["n"][0] == 11

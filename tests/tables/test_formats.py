@@ -110,3 +110,10 @@ def test_a_stray_cell_far_out_is_refused_and_a_chart_sheet_passes_quietly(tmp_pa
             book.add_chartsheet().set_chart(chart)
     assert "reaches to cell XFD1048576" in cli("national", "far.xlsx").stderr
     assert cli("national", "near.xlsx").stderr == ""
+
+
+def test_one_typed_decimal_comma_leaves_excels_own_numbers_alone_and_other_sheets_do_no_harm(tmp_path, cli):
+    rows = [["empty", "weight", "own_dem", "own_rep"], [None, 1.125, 100, 0], [None, "0,75", 0, 100]]
+    workbook(tmp_path / "w.xlsx", Quotas=[["state", "age", "n"], ["CA", 30, 2]], Data=rows)
+    done = cli("national", "w.xlsx", "--table", "shares", "--draws", "0")
+    assert (done.stdout.splitlines()[1], done.stderr) == ("w,own,dem,60.0,,", "")
