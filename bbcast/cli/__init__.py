@@ -80,7 +80,6 @@ def _run() -> int:
 def _tune_for_one_short_run() -> None:
     gc.disable()  # it makes few cycles, so collecting them only costs time
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and we run our own threads
-    bytes(30 << 20)  # once it has freed a block this large, glibc reuses smaller ones instead of mapping each anew
 
 
 def _fail(error: BbcastError) -> int:
