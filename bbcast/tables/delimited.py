@@ -64,7 +64,7 @@ class DelimitedTable(Table):
             self._pieces[-1] = self._without_ending(self._pieces[-1])
 
     def most_rows(self) -> int:
-        return sum(min(piece.lines, len(piece.text) // 2) for piece in self._pieces)
+        return sum(min(piece.lines, len(piece.text) - piece.lines) for piece in self._pieces)
 
     def sample(self, position: int) -> list[str]:
         return [row[position] for row in self._sample if position < len(row)]
