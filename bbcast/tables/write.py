@@ -10,6 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
+from bbcast.arrays import in_threads
 from bbcast.errors import BbcastError
 from bbcast.tables.text import FORMULA_STARTS, NUMBER
 
@@ -27,21 +28,24 @@ def _rounded(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _guarded(text: pl.Series) -> pl.Series:
     """Text that a spreadsheet would run as a formula gets a `'`."""
-    formula = text.str.contains(_FORMULA)
-    if not formula.any():
+    # Digits and letters sort outside these ranges, and comparing is far quicker than matching.
+    if not ((text < "0") | ((text >= "=") & (text < "A"))).any():
         return text
-    return ("'" + text).zip_with(formula & ~text.str.contains(_NUMBER), text).alias(text.name)
+    return ("'" + text).zip_with(text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER), text).alias(text.name)
 
 
 def to_csv(frame: pl.DataFrame) -> Iterator[bytes]:
     """In pieces, so that a large table is never held twice."""
     header = _guarded(pl.Series(frame.columns, dtype=pl.String))
-    for start in range(0, max(frame.height, 1), _ROWS_AT_A_TIME):
+
+    def piece(start: int) -> bytes:
         rows = _rounded(frame.slice(start, _ROWS_AT_A_TIME))
         columns = [_guarded(series) if series.dtype == pl.String else series for series in rows]
         named = pl.DataFrame([series.alias(name) for series, name in zip(columns, header, strict=True)])
         named.write_csv(out := io.BytesIO(), include_header=start == 0)
-        yield out.getvalue()
+        return out.getvalue()
+
+    return in_threads(piece, range(0, max(frame.height, 1), _ROWS_AT_A_TIME))
 
 
 def to_json(tables: Mapping[str, pl.DataFrame] | pl.DataFrame) -> Iterator[bytes]:

@@ -21,3 +21,9 @@ def test_pieces_add_up_to_what_pythons_own_parsers_read(height, monkeypatch):
 def test_long_whole_numbers_keep_every_digit():
     text = b"".join(write.to_csv(pl.DataFrame({"id": [20201103000001.0]})))
     assert float(text.split()[1]) == 20201103000001
+
+
+@pytest.mark.parametrize("start", "=+-@\t\r")
+def test_every_start_of_a_formula_is_guarded(start):
+    text = b"".join(write.to_csv(pl.DataFrame({"a": [f"{start}x", None, "5"]}))).decode()
+    assert list(csv.reader(io.StringIO(text, newline=""))) == [["a"], [f"'{start}x"], [], ["5"]]
