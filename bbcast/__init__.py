@@ -7,7 +7,6 @@ from bbcast.errors import BbcastError, DataWarning, UsageError
 
 if TYPE_CHECKING:
     from bbcast.api import (
-        Result,
         check,
         fit,
         forecast,
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
         simulate,
         weight,
     )
+    from bbcast.result import Result
 
 __version__ = "0.1.0"
 __all__ = [

@@ -1,8 +1,8 @@
 """A function per command. Each takes paths or polars frames, and returns its tables as polars frames.
 
-Options are the command line's but for those of its Output group, as keywords (see `bbcast.settings`):
- `election="us-president-2020"`, `min_n=500`. `table` computes only the
-table of that name. Where data is left out, a `DataWarning` says so; the result's `messages` has the notes too.
+Options are the command line's, apart from its Output group, as keywords: `election="us-president-2020"`, `min_n=500`.
+`table` computes only the table of that name. Where data is left out, a `DataWarning` says so; the result's `messages`
+has the notes too.
 """
 
 import os
@@ -21,20 +21,6 @@ from bbcast.settings.simulation import SimulationSettings
 from bbcast.settings.weight import WeightSettings
 from bbcast.tables.sources import Inputs
 from bbcast.tables.write import write_files
-
-__all__ = [
-    "Result",
-    "check",
-    "fit",
-    "forecast",
-    "hidden_voters",
-    "national",
-    "pivot",
-    "report",
-    "representativeness",
-    "simulate",
-    "weight",
-]
 
 
 def fit(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:

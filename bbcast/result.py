@@ -56,6 +56,7 @@ def wanted_tables(command: str, table: str | None) -> tuple[str, ...]:
 _FEW_ROWS = 5000
 
 Schema = Mapping[str, type[pl.DataType]]
+Rows = list[dict[str, Any]]  # runs of rows, as `frame` takes them
 
 # A column's name settles its type in every table. Any other is a float.
 _TYPES: Schema = {
@@ -71,7 +72,7 @@ def columns(*names: str) -> dict[str, type[pl.DataType]]:
     return {name: _TYPES.get(name, pl.Float64) for name in names}
 
 
-def frame(schema: Schema, parts: list[dict[str, Any]]) -> pl.DataFrame:
+def frame(schema: Schema, parts: Rows) -> pl.DataFrame:
     """A table from runs of rows, each with an array or one value per column. NaN and absent columns are empty."""
     heights = [max((len(run) for run in part.values() if np.ndim(run)), default=1) for part in parts]
     return pl.DataFrame(

@@ -1,7 +1,5 @@
 """Whether a move since the last wave is more than noise."""
 
-from typing import Any
-
 import numpy as np
 
 from bbcast.analysis.forecasts import WaveForecasts, random_numbers
@@ -9,11 +7,12 @@ from bbcast.analysis.study import Study
 from bbcast.arrays import Floats, group_sums, ratio
 from bbcast.model.paired import paired_changes
 from bbcast.model.statistics import holm, two_sided_p
+from bbcast.result import Rows
 from bbcast.settings import YARDSTICKS
 from bbcast.survey.people import match
 
 
-def change_rows(study: Study, before: WaveForecasts, after: WaveForecasts, national: bool) -> list[dict[str, Any]]:
+def change_rows(study: Study, before: WaveForecasts, after: WaveForecasts, national: bool) -> Rows:
     margin_of = study.election.margin_of
     matches = match(before.wave.arrays, after.wave.arrays)
     matched = matches.rows, matches.other_rows

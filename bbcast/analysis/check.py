@@ -9,7 +9,7 @@ from bbcast.analysis.study import FOR_FORECASTS, Study, open_study
 from bbcast.arrays import group_sums
 from bbcast.errors import BbcastError
 from bbcast.model.statistics import effective_size
-from bbcast.result import Result, columns, frame
+from bbcast.result import Result, Rows, columns, frame
 from bbcast.settings import QUESTIONS, Settings
 from bbcast.survey.layout import Layout
 from bbcast.survey.names import our_column
@@ -17,8 +17,6 @@ from bbcast.survey.read import NoQuestion
 from bbcast.survey.starter import Guess, likely_columns, starter_codebook
 from bbcast.tables.problems import Log
 from bbcast.tables.sources import Inputs
-
-Rows = list[dict[str, Any]]
 
 _SCHEMAS = {
     "questions": columns("wave", "question", "answered", "unanswered", "invalid", "rescaled"),

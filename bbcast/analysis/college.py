@@ -1,14 +1,15 @@
 """The electoral college, with each state given whole to its leading option."""
 
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 
-from bbcast.analysis.forecasts import Forecast, WaveForecasts
+from bbcast.analysis.forecasts import Forecast
 from bbcast.analysis.intervals import interval
 from bbcast.analysis.study import Study
 from bbcast.arrays import Floats
 from bbcast.errors import listed
+from bbcast.result import Rows
 
 
 def drawn_votes(study: Study, wave: str, forecast: Forecast) -> Floats | None:
@@ -24,15 +25,16 @@ def drawn_votes(study: Study, wave: str, forecast: Forecast) -> Floats | None:
     return np.asarray(leads / np.maximum(leads.sum(0), 1) @ votes)
 
 
-def college_rows(study: Study, made: WaveForecasts) -> list[dict[str, Any]]:
+def college_rows(study: Study, wave: str, by_method: Mapping[str, Floats | None]) -> Rows:
+    """From each method's `drawn_votes`."""
     rows = []
-    for forecast in made.of(national=False):
-        if (won := drawn_votes(study, made.wave.label, forecast)) is not None:
+    for method, won in by_method.items():
+        if won is not None:
             low, high = interval(won.T, study.settings.level, whole=True)
             rows.append(
                 {
-                    "wave": made.wave.label,
-                    "method": forecast.method,
+                    "wave": wave,
+                    "method": method,
                     "option": study.election.options,
                     "votes": won.mean(1),
                     "low": low,

@@ -12,10 +12,8 @@ from bbcast.analysis.forecasts import Forecast, WaveForecasts, forecast_waves
 from bbcast.analysis.intervals import interval
 from bbcast.analysis.scoring import NEEDS_RESULTS, national_accuracy, share_error, state_accuracy
 from bbcast.analysis.study import Study
-from bbcast.arrays import Ints
-from bbcast.result import Result, columns, frame
-
-Rows = list[dict[str, Any]]
+from bbcast.arrays import Floats, Ints
+from bbcast.result import Result, Rows, columns, frame
 
 
 def forecast_tables(study: Study, wanted: Collection[str], national: bool) -> Result:
@@ -23,6 +21,7 @@ def forecast_tables(study: Study, wanted: Collection[str], national: bool) -> Re
     missing = _missing(study)
     making = [name for name in wanted if name not in missing]
     previous: WaveForecasts | None = None
+    won: dict[str, Floats | None] = {}  # ends as the last wave's electoral votes, for the report's histogram
     for made in forecast_waves(study, national, making):
         for forecast in made.of(national):
             shown = np.zeros(1, int) if national else study.in_order(~np.isnan(forecast.point[0]))
@@ -35,7 +34,8 @@ def forecast_tables(study: Study, wanted: Collection[str], national: bool) -> Re
         if "change" in making and previous:
             rows["change"] += change_rows(study, previous, made, national)
         if "college" in making:
-            rows["college"] += college_rows(study, made)
+            won = {each.method: drawn_votes(study, made.wave.label, each) for each in made.of(national=False)}
+            rows["college"] += college_rows(study, made.wave.label, won)
         previous = made
 
     schemas = _schemas(study.election.options, national)
@@ -43,9 +43,7 @@ def forecast_tables(study: Study, wanted: Collection[str], national: bool) -> Re
     tables["national" if national else "states"] = tables["main"]
     if "accuracy" in wanted:
         tables["accuracy"] = (national_accuracy if national else state_accuracy)(tables["main"])
-    # The last wave's, by method, for the report's histogram.
-    won = {each.method: drawn_votes(study, made.wave.label, each) for each in made.of(False) if "college" in making}
-    recalled = made.wave.asks("past_vote") and made.wave.asks("own")
+    recalled = made.forecaster.summary.terms.poll.past_vote is not None
     return study.result({name: tables[name] for name in wanted}, missing, college_draws=won, recalled=recalled)
 
 

@@ -12,11 +12,10 @@ from bbcast.analysis.study import Study
 from bbcast.arrays import Floats, group_sums, ratio
 from bbcast.errors import BbcastError, listed
 from bbcast.model.statistics import group_means, ordinary_least_squares, weighted_line
-from bbcast.result import Result, columns, frame
+from bbcast.result import Result, Rows, columns, frame
 from bbcast.survey.names import REASONS
 from bbcast.survey.waves import Wave
 
-Rows = list[dict[str, Any]]
 Estimates = dict[tuple[str, str], Floats]  # per respondent, by reason and option; NaN where there is none
 
 
@@ -85,16 +84,12 @@ def _rivals(study: Study) -> tuple[str, str] | None:
 def _estimates(study: Study, wave: Wave, answers: Carried) -> Estimates:
     """The share of contacts who hide that they back an option × the share who back it × the share who vote."""
     voting = wave.shares("social") * wave.arrays.get("social_turnout", 1)
-    estimates = {}
-    for position, option in enumerate(study.election.options):
-        for reason, hiding in answers.items():
-            if not np.isnan(hiding[position]).all():
-                estimates[reason, option] = hiding[position] * voting[position]
-    return {
-        pair: estimates[pair]
-        for pair in sorted(estimates, key=lambda pair: pair[0])
-        if not np.isnan(estimates[pair]).all()
+    estimates = {
+        (reason, option): hiding[position] * voting[position]
+        for reason, hiding in answers.items()
+        for position, option in enumerate(study.election.options)
     }
+    return {pair: values for pair, values in estimates.items() if not np.isnan(values).all()}
 
 
 def _prevalence(study: Study, wave: Wave, estimates: Estimates) -> Rows:

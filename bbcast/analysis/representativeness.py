@@ -1,7 +1,6 @@
 """The tables of `representativeness`: how well respondents, and their circles, mirror the population."""
 
 from collections.abc import Collection
-from typing import Any
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from bbcast.arrays import Floats, group_sums
 from bbcast.errors import BbcastError
 from bbcast.model.nation import population_mean
 from bbcast.model.statistics import group_means
-from bbcast.result import Result, columns, frame
+from bbcast.result import Result, Rows, columns, frame
 from bbcast.survey.names import CIRCLES
 from bbcast.survey.waves import Wave
 
@@ -38,7 +37,7 @@ def representativeness_tables(study: Study, wanted: Collection[str]) -> Result:
     shares = {
         variable: demographics.shares(variable, study.regions, study.log) for variable in CIRCLES.values() if known
     }
-    rows: dict[str, list[dict[str, Any]]] = {name: [] for name in _SCHEMAS}
+    rows: dict[str, Rows] = {name: [] for name in _SCHEMAS}
     for wave, answers in with_carried(study, _FIELDS):
         errors = social_errors(study, wave) if "split" in wanted and "split" not in missing else None
         for circle, variable in CIRCLES.items():

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bbcast.settings import TABLES, Options, Settings, option
+from bbcast.settings import TABLES, Options, Settings, flag_of, option
 
 Waves = Annotated[
     list[str],
@@ -53,7 +53,7 @@ def with_options(command_name: str, *names: str, table: type[Options] = Settings
 def _parameter(declared: Field[Any], command_name: str) -> inspect.Parameter:
     about = declared.metadata
     info = typer.Option(
-        "--" + declared.name.replace("_", "-"),
+        flag_of(declared.name),
         *_SHORT.get(declared.name, []),
         help=about["help"].format(tables=", ".join(TABLES.get(command_name, ()))),
         metavar=about["metavar"] or None,

@@ -1,6 +1,5 @@
 """Run a command's function, and send its tables and messages where they belong."""
 
-import os
 import shutil
 import sys
 import textwrap
@@ -108,7 +107,6 @@ def writing_stdout() -> Iterator[None]:
         yield
         sys.stdout.flush()
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again on its way out
         if isinstance(error, BrokenPipeError):
             raise typer.Exit from None
         raise BbcastError(f"could not write: {str(error.strerror).lower()}", "Check the free space", "stdout") from None

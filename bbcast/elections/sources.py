@@ -9,7 +9,7 @@ from bbcast.elections.options import OTHER, option_name
 from bbcast.elections.presets import bundled
 from bbcast.elections.regions import WHOLE, Regions
 from bbcast.errors import BbcastError, listed
-from bbcast.settings import Input
+from bbcast.settings import Input, flag_of
 from bbcast.tables.lookup import Lookup, locate, open_lookup, read_columns
 from bbcast.tables.problems import Kind, Log, Problem
 from bbcast.tables.table import As, Table
@@ -42,7 +42,7 @@ def amounts(
     """Population or electoral votes: one number a region."""
     if given is None:
         return preset_rows(table, year, ["state"], [column]) if year else None
-    flag = "--" + table.replace("_", "-")
+    flag = flag_of(table)
     opened, layout = open_lookup(given, flag, ["state", column], log), f"{flag} takes the columns state, {column}"
     numbers = locate(opened, [column], layout)
     lookup = read_columns(opened, _region_column(opened, numbers.values(), layout), numbers, how=As.COUNT)

@@ -25,6 +25,10 @@ METHODS = (*QUESTIONS, "bootstrap", "fixed", "frozen", "anchored", *YARDSTICKS)
 READING, ELECTION, METHOD, INTERVALS = "Reading", "Election", "Method", "Intervals"
 
 
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
 def option(
     default: Default,
     group: str,
@@ -54,20 +58,20 @@ class Options:
         return cls(**options)
 
 
+_PLAIN_TYPES: dict[Any, type] = {
+    int: Integral,
+    float: Real,
+    int | None: Integral,
+    float | None: Real,
+    str: str,
+    str | None: str,
+}
 _KINDS: dict[type, str] = {Integral: "a whole number", Real: "a number"}
 
 
 def _check(declared: Field[Any], value: Any) -> None:
-    flag = "--" + declared.name.replace("_", "-")
-    plain: dict[Any, type] = {
-        int: Integral,
-        float: Real,
-        int | None: Integral,
-        float | None: Real,
-        str: str,
-        str | None: str,
-    }
-    wanted = plain.get(declared.type, object)
+    flag = flag_of(declared.name)
+    wanted = _PLAIN_TYPES.get(declared.type, object)
     if not isinstance(value, wanted) or isinstance(value, dict):
         raise UsageError(f"{flag} cannot be {quoted(repr(value))}", f"Give {_KINDS.get(wanted, 'text')}")
     if (choices := declared.metadata["choices"]) and value not in choices:

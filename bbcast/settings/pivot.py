@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bbcast.errors import UsageError, quoted
-from bbcast.settings import Input, Options, option
+from bbcast.settings import Input, Options, flag_of, option
 
 CROWD, POSTERIOR = "Crowd", "Posterior"
 FAMILIES = ("normal", "binomial", "gamma")
@@ -61,7 +61,7 @@ class PivotSettings(Options):
 
     def _check_family(self) -> None:
         for name in (*_SIZES, *_FAMILY_OF):
-            flag, family = "--" + name.replace("_", "-"), _FAMILY_OF.get(name)
+            flag, family = flag_of(name), _FAMILY_OF.get(name)
             applies = self.family is not None and family in (None, self.family)
             given = getattr(self, name) is not None
             if given and not applies:

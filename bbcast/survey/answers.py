@@ -25,7 +25,10 @@ def add_question(responses: Responses, feeder: Feeder, layout: Layout, name: str
     rest = next(iter(feeds.keys() - reads.keys()), None)
     boxes, total, whole = _boxes(reads, parts, rest, 100 if in_percent else None)
     if whole == 1 and any(len(feeder.signed(feed)) for each in feeds.values() for feed in each):
-        reads = {part: first_answer([feeder.among_fractions(feed) for feed in feeds[part]]) for part in reads}
+        reads = {
+            part: first_answer([feeder.among_fractions(feed, feeder.numbers(feed)) for feed in feeds[part]])
+            for part in reads
+        }
         boxes, total, whole = _boxes(reads, parts, rest, whole)
     if layout.options_unproven and name in QUESTIONS:
         _refuse_stray(feeder, reads, total, whole, columns)

@@ -94,10 +94,9 @@ class Feeder(NamedTuple):
             np.count_nonzero(np.delete(self.cells.numbers[feed.position].values, signed) > 0) <= len(signed) / 10
         )
 
-    def among_fractions(self, feed: Feed) -> Read:
+    def among_fractions(self, feed: Feed, read: Read) -> Read:
         """Excel holds 45% as 0.45, but a typed `45 %` as text."""
-        read, signed = self.numbers(feed), self.signed(feed)
-        if not len(signed):
+        if not len(signed := self.signed(feed)):
             return read
         values = read.values.astype(np.float64)
         values[signed] /= 100
@@ -110,7 +109,7 @@ class Feeder(NamedTuple):
             read, unsigned = self.numbers(feed), judged.copy()
             unsigned[self.signed(feed)] = False
             top = 100 if self.in_percent(feed) else self._top(feed, read.values, unsigned, is_turnout)
-            read = within(read if top == 100 else self.among_fractions(feed), top, feed.column)
+            read = within(read if top == 100 else self.among_fractions(feed, read), top, feed.column)
             reads.append(read._replace(values=np.divide(read.values, top, dtype=np.float64)))
         return first_answer(reads)
 

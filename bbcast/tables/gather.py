@@ -28,8 +28,7 @@ class NumberGatherer:
 
     def _from_text(self, text: pl.Series) -> pl.Series:
         """The cells that are clearly numbers. The others wait as words, each distinct one to be read once."""
-        numbers = text.cast(pl.Float64, strict=False)
-        if numbers.null_count() == text.null_count() and self._plain_points:
+        if self._plain_points and (numbers := text.cast(pl.Float64, strict=False)).null_count() == text.null_count():
             return numbers
         numbers = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
         either_way = text.str.contains(f"^{EITHER_WAY}$")

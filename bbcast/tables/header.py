@@ -12,9 +12,8 @@ SAMPLE_ROWS = TOP_ROWS + 20
 LAST_ROWS = 8
 
 Row = list[str]
-Wanted = Callable[
-    [str], int
-]  # how strongly a column name suggests the header: 0 if unneeded, 1 if any table may have it
+# How strongly a column name suggests the header: 0 if unneeded, 1 if any table may have it.
+Wanted = Callable[[str], int]
 
 _TOTALS = {
     *("total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt", "insgesamt", "mittelwert"),

@@ -10,11 +10,10 @@ import numpy as np
 
 from bbcast.errors import BbcastError, place
 from bbcast.tables.problems import Log
-from bbcast.tables.rows import find_rows
+from bbcast.tables.rows import NEWLINE, QUOTE, find_rows
 from bbcast.tables.sources import MOST_BYTES, Bytes
 
 PIECE_BYTES = 1 << 21
-_NEWLINE, _QUOTE = ord("\n"), ord('"')
 _REST_OF_ROW = re.compile(rb'[^"]*+"(?:[^"\n]*+"[^"]*+")*+[^"\n]*+(?=\n)')  # from inside a quoted cell
 
 csv.field_size_limit(max(csv.field_size_limit(), MOST_BYTES))
@@ -56,7 +55,7 @@ def cut_pieces(name: str, text: Bytes, line: int, separator: str, width: int, lo
             continue
         elif unescaped:  # or valid quoting that only looks so
             log.warn(f"A quoted cell in {name} takes in lines that look like rows. If they are, take its quotes off.")
-        lines = int(np.count_nonzero(np.frombuffer(piece, np.uint8) == _NEWLINE))
+        lines = int(np.count_nonzero(np.frombuffer(piece, np.uint8) == NEWLINE))
         yield Piece(piece, quoted, line, lines)
         start, line, size = end, line + lines, PIECE_BYTES
 
@@ -64,10 +63,10 @@ def cut_pieces(name: str, text: Bytes, line: int, separator: str, width: int, lo
 def _quotes(text: memoryview, separator: str) -> tuple[bool, bool, bool]:
     """Whether a quote is stray (neither around a whole cell nor doubled), left open, or open at any line end."""
     data = np.frombuffer(text, np.uint8)
-    quotes = np.flatnonzero(data == _QUOTE)
+    quotes = np.flatnonzero(data == QUOTE)
     neighbours = np.concatenate([data[quotes[0::2] - 1], data[quotes[1::2] + 1]])
-    regular = (neighbours == ord(separator)) | (neighbours == _NEWLINE) | (neighbours == _QUOTE)
-    is_open = np.searchsorted(quotes, np.flatnonzero(data == _NEWLINE)) % 2
+    regular = (neighbours == ord(separator)) | (neighbours == NEWLINE) | (neighbours == QUOTE)
+    is_open = np.searchsorted(quotes, np.flatnonzero(data == NEWLINE)) % 2
     return not regular.all(), bool(is_open[-1]), bool(is_open.any())
 
 

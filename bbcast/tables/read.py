@@ -95,23 +95,18 @@ def _finish_numbers(table: Table, gatherers: dict[tuple[int, As], NumberGatherer
     seen = [text for (position, _), (_, words) in all_words.items() for text in (*words.texts, *table.sample(position))]
     notation = Notation(seen, table.separator)
     counts = [gatherer for (_, how), gatherer in gatherers.items() if how is As.COUNT]
-    beside_hundreds = any(each.has_plain_hundreds() for each in counts)
+    is_ambiguous = partial(notation.is_ambiguous, beside_hundreds=any(each.has_plain_hundreds() for each in counts))
     finished = {}
     for (position, how), (rows, words) in all_words.items():
         large = how is not As.NUMBER
-        if (
-            large
-            and (row := first_true(words.map(partial(notation.is_ambiguous, beside_hundreds=beside_hundreds), bool)))
-            is not None
-        ):
+        if large and (row := first_true(words.map(is_ambiguous, bool))) is not None:
             raise BbcastError(
                 f"{quoted(words.texts[words.codes[row]])} could be thousands or a decimal",
                 "Save the file without thousands separators, or with a fourth decimal",
                 place(table.name, int(lines[rows[row]]), table.header[position]),
             )
-        finished[position] = gatherers[position, how].finish(
-            rows, words, words.map(partial(notation.number, large=large), float)
-        )
+        spelled = words.map(partial(notation.number, large=large), float)
+        finished[position] = gatherers[position, how].finish(rows, words, spelled)
     return finished
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from bbcast.arrays import Ints
 
-_NEWLINE, _QUOTE = ord("\n"), ord('"')
+NEWLINE, QUOTE = ord("\n"), ord('"')
 
 
 class Rows(NamedTuple):
@@ -21,11 +21,11 @@ class Rows(NamedTuple):
 def find_rows(text: memoryview, separator: str, quoted: bool) -> Rows:
     """The rows of text that ends with a whole row and has no stray quote."""
     data = np.frombuffer(text, np.uint8)
-    ends = np.flatnonzero(data == _NEWLINE)
+    ends = np.flatnonzero(data == NEWLINE)
     last_lines = np.arange(len(ends))
     separators = _bits(data == ord(separator))
     if quoted:
-        outside = ~np.logical_xor.accumulate(data == _QUOTE)
+        outside = ~np.logical_xor.accumulate(data == QUOTE)
         separators &= _bits(outside)
         ends, last_lines = ends[outside[ends]], last_lines[outside[ends]]
     # Separators before each end, counted 64 bytes at a time.

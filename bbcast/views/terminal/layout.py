@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from rich import box
 from rich.cells import cell_len
@@ -24,7 +25,7 @@ class Column:
     bold: bool = False
     note: str = ""  # goes under the table if the column is shown
 
-    @property
+    @cached_property
     def width(self) -> int:
         headings = self.heading.split("\n")
         widest = max(cell_len(printable(text)) for text in (*headings, *self.cells))
