@@ -5,7 +5,7 @@ from bisect import bisect
 import polars as pl
 
 from bbcast.views import words
-from bbcast.views.report.charts.canvas import series
+from bbcast.views.report.charts.canvas import Series, series
 from bbcast.views.report.charts.histogram import bins, histogram
 from bbcast.views.report.charts.rows import bars, dots
 from bbcast.views.report.charts.tiles import tile_map
@@ -60,9 +60,7 @@ def _map(story: Story, rows: pl.DataFrame) -> Exhibit:
 
 
 def _bars(story: Story, rows: pl.DataFrame) -> Exhibit:
-    columns = MARGIN if story.sides else ("lead",)
-    rows = rows.sort(columns[0], descending=True, maintain_order=True)
-    leads = series(METHODS[rows["method"][0]], rows, *columns)
+    rows, leads = _ranked(story, rows)
     charts = {_axis(story): bars(_names(story, rows), [leads], _colours(story, rows), bool(story.sides))}
     caption = _basis(rows) + f" Lines are {story.interval}s." * bool(rows["margin_low"].count())
     return Exhibit(
@@ -89,15 +87,19 @@ def _spread(story: Story, rows: pl.DataFrame) -> Exhibit:
 def _closest(story: Story, every: pl.DataFrame) -> Exhibit:
     rows = every.sort("lead", maintain_order=True).head(_CLOSEST)
     finding = f"The closest is {story.region_name(rows['state'][0])}, with {rows['lead'][0]:.1f} points in it."
-    columns = MARGIN if story.sides else ("lead",)
-    rows = rows.sort(columns[0], descending=True, maintain_order=True)
-    leads = series(METHODS[rows["method"][0]], rows, *columns)
+    rows, leads = _ranked(story, rows)
     styles = [Style("", colour, "o") for colour in _colours(story, rows)]
     charts = {_axis(story): dots(_names(story, rows), leads, styles, bool(story.sides))}
     caption = f"The {rows.height} smallest leads."
     if rows["margin_low"].count():
         caption += f" Bands are {story.interval}s: where one crosses zero, either side could well be ahead."
     return Exhibit("The closest races", finding, charts, caption, _table(story, rows), _leader_key(story, rows))
+
+
+def _ranked(story: Story, rows: pl.DataFrame) -> tuple[pl.DataFrame, Series]:
+    columns = MARGIN if story.sides else ("lead",)
+    rows = rows.sort(columns[0], descending=True, maintain_order=True)
+    return rows, series(METHODS[rows["method"][0]], rows, *columns)
 
 
 def _names(story: Story, rows: pl.DataFrame) -> list[str]:
