@@ -19,7 +19,7 @@ from bbcast.settings.overwrite import protect_inputs
 from bbcast.settings.pivot import PivotSettings
 from bbcast.settings.simulation import SimulationSettings
 from bbcast.settings.weight import WeightSettings
-from bbcast.tables.sources import Inputs
+from bbcast.tables.sources import Inputs, collected
 from bbcast.tables.write import write_files
 
 
@@ -85,6 +85,7 @@ def report(waves: Inputs, *, output: str | os.PathLike[str] | None = None, **opt
     from bbcast.analysis.report import report_tables
     from bbcast.views.report import report_page
 
+    waves = collected(waves)
     protect_inputs([] if output is None else [Path(output)], waves, options)
     result = report_tables(waves, Settings.of(options))
     result.about["html"] = report_page(result)

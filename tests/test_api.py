@@ -31,6 +31,20 @@ def test_report_does_not_write_over_its_input(save):
     assert path.read_text() == "own_dem,own_rep\n60,40\n"
 
 
+@pytest.mark.parametrize("holder", [list, tuple, set, iter, lambda paths: {"Sep": paths[0]}])
+def test_report_guards_its_inputs_in_any_collection(save, holder):
+    path = save("own_dem,own_rep\n60,40\n")
+    with pytest.raises(bbcast.BbcastError, match="over an input"):
+        bbcast.report(holder([path]), output=path)
+    assert path.read_text() == "own_dem,own_rep\n60,40\n"
+
+
+def test_report_reads_the_waves_of_a_generator(tmp_path):
+    random_wave().write_csv(tmp_path / "sep.csv")
+    result = bbcast.report(tmp_path.glob("*.csv"), output=tmp_path / "page.html", draws=0)
+    assert result["report-waves"]["wave"].to_list() == ["sep"]
+
+
 def test_check_warns_of_a_refusal(save):
     with pytest.warns(bbcast.DataWarning, match="would be refused"):
         bbcast.check(save("a,b\n1,2\n"))

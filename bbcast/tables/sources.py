@@ -33,11 +33,18 @@ class Source(NamedTuple):
     labelled: bool = False  # the caller chose the label, so a wave column has no say
 
 
+def collected(inputs: Inputs) -> list[Input] | Mapping[str, Input]:
+    """In a form that can be gone through twice, which a generator such as `Path.glob` cannot."""
+    if isinstance(inputs, Mapping):
+        return inputs
+    return list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str | pl.DataFrame) else [inputs]
+
+
 def find_sources(inputs: Inputs, log: Log) -> list[Source]:
     """Files, folders' data files, frames and stdin, each once. A mapping's keys are labels."""
-    if isinstance(inputs, Mapping):
-        return [one_source(given, str(label), labelled=True) for label, given in inputs.items()]
-    every = list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str | pl.DataFrame) else [inputs]
+    every = collected(inputs)
+    if isinstance(every, Mapping):
+        return [one_source(given, str(label), labelled=True) for label, given in every.items()]
     sources: dict[object, Source] = {}
     for position, given in enumerate(every, 1):
         folder = Path(given) if isinstance(given, str | os.PathLike) and given != "-" and os.path.isdir(given) else None
