@@ -36,8 +36,8 @@ check-oldest: install
 bench: install
 	$(BIN)/pip install --quiet --editable ".[bench]"
 	$(BIN)/python -m compileall -q bbcast
-	$(BIN)/python -m tests.benchmarks.speed $(ONLY)
-	$(BIN)/python -m tests.benchmarks.calibration
+	$(BIN)/python -m benchmarks.speed $(ONLY)
+	$(BIN)/python -m benchmarks.calibration
 
 docs: install
 	$(BIN)/python -m tests.docs.cli_reference

@@ -11,21 +11,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bbcast.analysis import study
+from bbcast.commands import study
 from bbcast.errors import DataWarning
+from bbcast.io.sources import Inputs, collected
+from bbcast.io.write import write_files
 from bbcast.result import Result, wanted_tables
-from bbcast.settings import Input, Settings
+from bbcast.settings import Settings
+from bbcast.settings.options import Input
 from bbcast.settings.overwrite import protect_inputs
 from bbcast.settings.pivot import PivotSettings
 from bbcast.settings.simulation import SimulationSettings
 from bbcast.settings.weight import WeightSettings
-from bbcast.tables.sources import Inputs, collected
-from bbcast.tables.write import write_files
 
 
 def fit(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
     """The paper's parameters for each state: the tables `parameters` and `weights`."""
-    from bbcast.analysis.fit import fit_tables
+    from bbcast.commands.fit import fit_tables
 
     wanted_tables("fit", table)
     return _finished(fit_tables(study.open_study(waves, _without_draws(options), study.FOR_FIT)), table)
@@ -43,7 +44,7 @@ def national(waves: Inputs, *, table: str | None = None, **options: Any) -> Resu
 
 def hidden_voters(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
     """Who hides their choice: the tables `prevalence`, `states`, `poll_error`, `split` and `regression`."""
-    from bbcast.analysis.hidden_voters import hidden_voter_tables
+    from bbcast.commands.hidden_voters import hidden_voter_tables
 
     wanted = wanted_tables("hidden-voters", table)
     opened = study.open_study(waves, _without_draws(options), study.FOR_HIDDEN_VOTERS)
@@ -52,7 +53,7 @@ def hidden_voters(waves: Inputs, *, table: str | None = None, **options: Any) ->
 
 def representativeness(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
     """Respondents and their circles against the population: the tables `demographics` and `split`."""
-    from bbcast.analysis.representativeness import representativeness_tables
+    from bbcast.commands.representativeness import representativeness_tables
 
     wanted = wanted_tables("representativeness", table)
     opened = study.open_study(waves, _without_draws(options), study.FOR_REPRESENTATIVENESS)
@@ -64,7 +65,7 @@ def check(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
 
     `about["refusals"]` lists why a forecast would be refused, and `about["codebook"]` may hold a starter codebook.
     """
-    from bbcast.analysis.check import check_tables
+    from bbcast.commands.check import check_tables
 
     result = check_tables(waves, Settings.of(options), wanted_tables("check", table))
     for refusal in result.about["refusals"]:
@@ -74,7 +75,7 @@ def check(waves: Inputs, *, table: str | None = None, **options: Any) -> Result:
 
 def weight(file: Input, *, table: str | None = None, **options: Any) -> Result:
     """The file's own columns with `weight` raked to the `targets` (variable, level, share): the table `wave`."""
-    from bbcast.analysis.weight import weight_table
+    from bbcast.commands.weight import weight_table
 
     wanted_tables("weight", table)
     return _finished(weight_table(file, WeightSettings.of(options)), table)
@@ -82,7 +83,7 @@ def weight(file: Input, *, table: str | None = None, **options: Any) -> Result:
 
 def report(waves: Inputs, *, output: str | os.PathLike[str] | None = None, **options: Any) -> Result:
     """One HTML page that opens offline, written to `output` and kept in `about["html"]`, and the tables behind it."""
-    from bbcast.analysis.report import report_tables
+    from bbcast.commands.report import report_tables
     from bbcast.views.report import report_page
 
     waves = collected(waves)
@@ -118,7 +119,7 @@ def pivot(file: Input, *, table: str | None = None, **options: Any) -> Result:
 
 
 def _forecast(command: str, waves: Inputs, table: str | None, options: dict[str, Any]) -> Result:
-    from bbcast.analysis.forecast import forecast_tables
+    from bbcast.commands.forecast import forecast_tables
 
     wanted = wanted_tables(command, table)
     opened = study.open_study(waves, Settings.of(options), study.FOR_FORECASTS)

@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 
 from bbcast.errors import BbcastError, UsageError, listed, quoted
-from bbcast.settings import TABLES
-from bbcast.tables.problems import Message
+from bbcast.io.problems import Message
+from bbcast.settings.tables import TABLES
 
 
 @dataclass(eq=False)
@@ -64,7 +64,9 @@ _TYPES: Schema = {
     **dict.fromkeys(["variable", "level", "question", "file", "column", "value", "problem", "read_as"], pl.String),
     **dict.fromkeys(["n", "states", "overlap", "draw", "line", "judges", "questions"], pl.Int64),
     **dict.fromkeys(["answered", "unanswered", "invalid", "rescaled"], pl.Int64),
+    "source": pl.String,
     "recommended": pl.Boolean,
+    "weighted": pl.Boolean,
 }
 
 

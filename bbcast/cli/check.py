@@ -5,7 +5,8 @@ import typer
 
 from bbcast.cli.options import OUTPUT, Waves, with_options
 from bbcast.cli.run import run, say
-from bbcast.settings import ELECTION, READING
+from bbcast.settings.election import ELECTION
+from bbcast.settings.reading import READING
 
 
 @with_options("check", READING, ELECTION, "weighting", "draws", OUTPUT)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bbcast.cli.options import Output
 from bbcast.errors import UsageError, quoted
-from bbcast.settings import TABLES
+from bbcast.settings.tables import TABLES
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ from typing import Any
 
 from bbcast.cli.options import OUTPUT, Waves, with_options
 from bbcast.cli.run import run
-from bbcast.settings import READING
+from bbcast.settings.reading import READING
 
 
 @with_options("fit", READING, "election", "population", "slopes", OUTPUT)

@@ -2,7 +2,9 @@ from typing import Any
 
 from bbcast.cli.options import OUTPUT, Waves, with_options
 from bbcast.cli.run import run
-from bbcast.settings import ELECTION, INTERVALS, METHOD, READING
+from bbcast.settings.election import ELECTION
+from bbcast.settings.method import INTERVALS, METHOD
+from bbcast.settings.reading import READING
 
 
 @with_options("forecast", READING, ELECTION, METHOD, INTERVALS, OUTPUT)

@@ -2,7 +2,8 @@ from typing import Any
 
 from bbcast.cli.options import OUTPUT, Waves, with_options
 from bbcast.cli.run import run
-from bbcast.settings import ELECTION, READING
+from bbcast.settings.election import ELECTION
+from bbcast.settings.reading import READING
 
 
 @with_options("hidden-voters", READING, ELECTION, "weighting", OUTPUT)

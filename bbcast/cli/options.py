@@ -7,7 +7,9 @@ from typing import Annotated, Any
 
 import typer
 
-from bbcast.settings import TABLES, Options, Settings, flag_of, option
+from bbcast.settings import Settings
+from bbcast.settings.options import Options, flag_of, option
+from bbcast.settings.tables import TABLES
 
 Waves = Annotated[
     list[str],

@@ -7,7 +7,9 @@ import bbcast
 from bbcast.cli.options import OUTPUT, Waves, with_options
 from bbcast.cli.run import print_messages, showing_progress
 from bbcast.errors import UsageError, printable, quoted
-from bbcast.settings import ELECTION, INTERVALS, METHOD, READING
+from bbcast.settings.election import ELECTION
+from bbcast.settings.method import INTERVALS, METHOD
+from bbcast.settings.reading import READING
 
 Page = Annotated[
     str,

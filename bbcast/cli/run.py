@@ -42,7 +42,7 @@ def take_output(options: dict[str, Any]) -> Output:
 
 
 def deliver(result: "Result", destination: Destination) -> None:
-    from bbcast.tables.write import to_csv, to_json, write_files
+    from bbcast.io.write import to_csv, to_json, write_files
 
     output = destination.output
     main = next(iter(result.values()))

@@ -62,7 +62,7 @@ def _is_made_up(path: Path) -> bool:
 
 
 def _write_waves(folder: Path, table: "pl.DataFrame") -> None:
-    from bbcast.tables.write import to_csv, write_files
+    from bbcast.io.write import to_csv, write_files
 
     waves = table["wave"].n_unique()
     slices = table.iter_slices(table.height // waves)  # waves are equally long, and a slice copies nothing

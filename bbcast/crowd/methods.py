@@ -6,7 +6,7 @@ from bbcast.arrays import Bools, Floats, Ints, group_sums, ratio, sort_by
 from bbcast.crowd.judgements import Judgements
 
 RECOMMENDED = "blend"
-FEWEST_TO_WEIGH = 6
+MIN_TO_WEIGH = 6
 USUAL_POWER = 2.0
 
 _ROUNDING = 1e-12  # of a mean, relative to the size of its terms
@@ -42,7 +42,7 @@ def pivots(crowd: Judgements) -> dict[str, Floats]:
 @np.errstate(over="ignore")  # an infinite divisor gives the right limit, a step of 0
 def _knowledge_step(crowd: Judgements, differ: Bools) -> Floats:
     """How many surprises the knowledge-weighted estimate lies beyond the mean, from regressing guess on estimate."""
-    judges = np.where(differ & (crowd.judges >= FEWEST_TO_WEIGH), crowd.judges, np.nan)
+    judges = np.where(differ & (crowd.judges >= MIN_TO_WEIGH), crowd.judges, np.nan)
     estimate = crowd.estimate - crowd.mean[crowd.question]
     guess = crowd.guess - crowd.average(crowd.guess)[crowd.question]
     spread, together = crowd.total(estimate * estimate), crowd.total(estimate * guess)

@@ -9,7 +9,7 @@ from bbcast.arrays import Floats
 from bbcast.crowd.judgements import Judgements
 from bbcast.settings.pivot import PivotSettings
 
-_MOST_CELLS = 1 << 20  # of the beta-binomial's probabilities, held at once
+_MAX_CELLS = 1 << 20  # of the beta-binomial's probabilities, held at once
 
 
 class Intervals(NamedTuple):
@@ -66,7 +66,7 @@ def _gamma(total: Floats, size: Floats, tails: Floats, shape: float) -> Interval
 
 def _binomial(total: Floats, size: Floats, tails: Floats, trials: int) -> Intervals:
     """A beta, and a beta-binomial."""
-    step = _MOST_CELLS // trials
+    step = _MAX_CELLS // trials
     counts = [
         _beta_binomial(total[first : first + step], (size - total)[first : first + step], tails, trials)
         for first in range(0, len(total), step)

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bbcast.arrays import Bools, Ints
-from bbcast.tables.columns import Labels
-from bbcast.tables.problems import Kind, Problem
-from bbcast.tables.text import key
+from bbcast.io.columns import Labels
+from bbcast.io.problems import Kind, Problem
+from bbcast.io.text import key
 
 ONLY_QUESTION = "all"  # of a file without the column
 NO_QUESTION = -1

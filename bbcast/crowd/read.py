@@ -6,14 +6,15 @@ from bbcast.arrays import Bools, Floats, Ints
 from bbcast.crowd.judgements import Judgements
 from bbcast.crowd.questions import NO_QUESTION, ONLY_QUESTION, Questions, find_questions
 from bbcast.errors import BbcastError, place
-from bbcast.settings import Input
-from bbcast.tables.columns import Labels, Numbers
-from bbcast.tables.lookup import locate
-from bbcast.tables.problems import MOST_INVALID, Kind, Log, Problem
-from bbcast.tables.read import open_table, read_cells
-from bbcast.tables.sources import one_source
-from bbcast.tables.table import As
-from bbcast.tables.text import name_key
+from bbcast.io.columns import Labels, Numbers
+from bbcast.io.formats import open_table
+from bbcast.io.lookup import locate
+from bbcast.io.problems import MAX_INVALID, Kind, Log, Problem
+from bbcast.io.read import read_cells
+from bbcast.io.sources import one_source
+from bbcast.io.table import ColumnType
+from bbcast.io.text import name_key
+from bbcast.settings.options import Input
 
 RESPONSES = ("estimate", "guess")
 OPTIMAL = {f"optimal_{response}": response for response in RESPONSES}
@@ -31,8 +32,8 @@ def read_crowd(file: Input, limits: tuple[float, float], with_optimal: bool, log
     if with_optimal and all(table.find(name) is not None for name in OPTIMAL):
         positions |= locate(table, list(OPTIMAL), _NEEDED)
     label = table.find("question")
-    requests = [(position, As.AMOUNT) for position in positions.values()]
-    cells = read_cells(table, requests if label is None else [*requests, (label, As.LABEL)])
+    requests = [(position, ColumnType.AMOUNT) for position in positions.values()]
+    cells = read_cells(table, requests if label is None else [*requests, (label, ColumnType.LABEL)])
 
     if label is None:
         labels, column = Labels.constant(ONLY_QUESTION, len(cells.lines)), None
@@ -92,7 +93,7 @@ def _valid(
 
 def _report(invalid: list[Problem], total: int | np.intp, unit: str, log: Log) -> None:
     count = sum(len(problem.lines) for problem in invalid)
-    if count > MOST_INVALID * total:
+    if count > MAX_INVALID * total:
         commonest = max(invalid, key=lambda problem: len(problem.lines))
         raise commonest.error(f", and {count:,} of the {total:,} {unit} are invalid")
     for problem in invalid:

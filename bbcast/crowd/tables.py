@@ -11,10 +11,10 @@ from bbcast.crowd.judgements import Judgements
 from bbcast.crowd.questions import Questions
 from bbcast.crowd.read import OPTIMAL, RESPONSES, read_crowd
 from bbcast.crowd.truth import read_truth
+from bbcast.io.problems import Kind, Log
 from bbcast.result import Result, columns, frame
-from bbcast.settings import Input
+from bbcast.settings.options import Input
 from bbcast.settings.pivot import PivotSettings
-from bbcast.tables.problems import Kind, Log
 
 SCHEMAS = {
     "estimates": columns("question", "method", "judges", "estimate", "truth", "error"),
@@ -30,7 +30,7 @@ _PLOTTED = ("reduction", "deviation")
 
 _NO_JUDGES = Kind("question", "left empty", "no row has both an estimate and a guess")
 _UNWEIGHED = "left without knowledge_weighted"
-_FEW_JUDGES = Kind("question", _UNWEIGHED, f"there are fewer than {methods.FEWEST_TO_WEIGH} judges")
+_FEW_JUDGES = Kind("question", _UNWEIGHED, f"there are fewer than {methods.MIN_TO_WEIGH} judges")
 _NO_SLOPE = Kind("question", _UNWEIGHED, "the estimates are all alike, or say nothing of the guesses")
 _CLIPPED = Kind("question", "clipped", "a result fell outside --bounds", level="note")
 _IMPOSSIBLE = {
@@ -80,7 +80,7 @@ def _estimates(crowd: Judgements, questions: Questions, settings: PivotSettings,
     if settings.has_scale:
         power = settings.extremize or methods.USUAL_POWER
         estimates["extremized"] = methods.extremized(crowd.mean, *settings.limits, power)
-    enough = crowd.judges >= methods.FEWEST_TO_WEIGH
+    enough = crowd.judges >= methods.MIN_TO_WEIGH
     log.add(questions.problem(_FEW_JUDGES, ~enough & (crowd.judges > 0)))
     log.add(questions.problem(_NO_SLOPE, enough & ~np.isfinite(estimates["knowledge_weighted"])))
     return _clipped(estimates, _CLIPPED, questions, settings, log)

@@ -6,10 +6,10 @@ from bbcast.arrays import Floats
 from bbcast.crowd.questions import Questions
 from bbcast.crowd.read import LARGEST
 from bbcast.errors import BbcastError
-from bbcast.settings import Input
-from bbcast.tables.lookup import locate, open_lookup, read_columns
-from bbcast.tables.problems import Kind, Log, Problem
-from bbcast.tables.text import key
+from bbcast.io.lookup import locate, open_lookup, read_columns
+from bbcast.io.problems import Kind, Log, Problem
+from bbcast.io.text import key
+from bbcast.settings.options import Input
 
 _NEEDED = "--truth takes the columns question, truth"
 _NO_TRUTH = Kind("question", "not scored", "the truth file has no value for it")

@@ -9,10 +9,10 @@ from bbcast.arrays import Floats, Ints, first_true, ratio
 from bbcast.elections.options import OTHER
 from bbcast.elections.regions import Regions, is_nation, us_state
 from bbcast.errors import BbcastError, listed, quoted
-from bbcast.model.nation import ENOUGH_COVERED, is_enough
-from bbcast.tables.lookup import Lookup
-from bbcast.tables.problems import Kind, Log, Problem
-from bbcast.tables.text import is_number, key
+from bbcast.io.lookup import Lookup
+from bbcast.io.problems import Kind, Log, Problem
+from bbcast.io.text import is_number, key
+from bbcast.stats.nation import ENOUGH_COVERED, is_enough
 
 NOT_A_STATE = Kind("row", "left out", "the region is not a US state", "Give a state's name or postal code")
 ELSEWHERE, NATION = -1, -2

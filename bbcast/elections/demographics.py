@@ -8,10 +8,10 @@ from bbcast.arrays import Floats, ratio
 from bbcast.elections.align import NATION, locate_rows
 from bbcast.elections.regions import Regions
 from bbcast.elections.sources import preset_rows
-from bbcast.settings import Input
-from bbcast.tables.lookup import Lookup, read_lookup
-from bbcast.tables.problems import Log
-from bbcast.tables.text import name_key
+from bbcast.io.lookup import Lookup, read_lookup
+from bbcast.io.problems import Log
+from bbcast.io.text import name_key
+from bbcast.settings.options import Input
 
 VARIABLES = ("age", "education")
 

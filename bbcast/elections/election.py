@@ -10,12 +10,13 @@ from bbcast.elections import sources
 from bbcast.elections.align import Aligner, Shares
 from bbcast.elections.options import OTHER, Margin, find_margin
 from bbcast.elections.presets import aliases, past_aliases, preset
-from bbcast.elections.regions import MOST_REGIONS, Regions, is_nation, too_many_regions
+from bbcast.elections.regions import MAX_REGIONS, Regions, is_nation, too_many_regions
 from bbcast.errors import BbcastError
-from bbcast.settings import Input, Settings
-from bbcast.tables.lookup import Lookup
-from bbcast.tables.problems import Log
-from bbcast.tables.text import key
+from bbcast.io.lookup import Lookup
+from bbcast.io.problems import Log
+from bbcast.io.text import key
+from bbcast.settings import Settings
+from bbcast.settings.options import Input
 
 
 class Election(NamedTuple):
@@ -70,7 +71,7 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
     if not regions.us and not regions.whole:
         for table in filter(None, [adults, college, None if adults else baseline]):
             regions.extend(label for label in table.labels["state"] if label and not is_nation(label))
-            if len(regions) > MOST_REGIONS:
+            if len(regions) > MAX_REGIONS:
                 raise too_many_regions(table.name)
     align = Aligner(options, regions, polled, adults, log)
     if settings.election and regions.whole:

@@ -7,10 +7,10 @@ import numpy as np
 
 from bbcast.arrays import Floats
 from bbcast.errors import BbcastError, UsageError, listed, quoted
-from bbcast.tables.text import name_key
+from bbcast.io.text import name_key
 
 OTHER = "other"
-MOST_OPTIONS = 30
+MAX_OPTIONS = 30
 
 
 def option_name(text: str, aliases: Mapping[str, str]) -> str:

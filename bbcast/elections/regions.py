@@ -6,10 +6,10 @@ from functools import cache
 
 from bbcast.elections.presets import bundled
 from bbcast.errors import BbcastError
-from bbcast.tables.text import key
+from bbcast.io.text import key
 
 WHOLE = "all"  # the one region of a poll that has no others
-MOST_REGIONS = 5000
+MAX_REGIONS = 5000
 
 
 @cache
@@ -36,7 +36,7 @@ def is_nation(label: str) -> bool:
 
 
 def too_many_regions(where: str) -> BbcastError:
-    return BbcastError(f"there are over {MOST_REGIONS:,} regions", "Merge them into larger ones", where)
+    return BbcastError(f"there are over {MAX_REGIONS:,} regions", "Merge them into larger ones", where)
 
 
 class Regions:

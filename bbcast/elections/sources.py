@@ -9,10 +9,10 @@ from bbcast.elections.options import OTHER, option_name
 from bbcast.elections.presets import bundled
 from bbcast.elections.regions import WHOLE, Regions
 from bbcast.errors import BbcastError, listed
-from bbcast.settings import Input, flag_of
-from bbcast.tables.lookup import Lookup, locate, open_lookup, read_columns
-from bbcast.tables.problems import Kind, Log, Problem
-from bbcast.tables.table import As, Table
+from bbcast.io.lookup import Lookup, locate, open_lookup, read_columns
+from bbcast.io.problems import Kind, Log, Problem
+from bbcast.io.table import ColumnType, Table
+from bbcast.settings.options import Input, flag_of
 
 _NO_VOTES = Kind("cell", "filled in", "a blank beside other options' votes counts as 0", level="note")
 
@@ -45,7 +45,7 @@ def amounts(
     flag = flag_of(table)
     opened, layout = open_lookup(given, flag, ["state", column], log), f"{flag} takes the columns state, {column}"
     numbers = locate(opened, [column], layout)
-    lookup = read_columns(opened, _region_column(opened, numbers.values(), layout), numbers, how=As.COUNT)
+    lookup = read_columns(opened, _region_column(opened, numbers.values(), layout), numbers, how=ColumnType.COUNT)
     values = lookup.require(column)
     if not values.any():
         raise lookup.error(0, column, "every row is 0", "Give a number for each region")
@@ -85,7 +85,7 @@ def votes(given: Input, flag: str, options: Sequence[str], aliases: Mapping[str,
             raise table.named_twice(columns[option], position)
     if not (set(columns) & set(options)) - {OTHER}:
         raise BbcastError("no column names an option of the poll", layout, table.where())
-    lookup = read_columns(table, labels, columns, set(columns) - set(options), As.COUNT)
+    lookup = read_columns(table, labels, columns, set(columns) - set(options), ColumnType.COUNT)
     if unread := [table.header[position] for position, option in others.items() if option not in lookup.numbers]:
         log.note(f"Not read from {table.name}, being no option of the poll: {listed(unread)}.")
     _fill_blanks(lookup, log)

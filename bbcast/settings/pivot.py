@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bbcast.errors import UsageError, quoted
-from bbcast.settings import Input, Options, flag_of, option
+from bbcast.settings.options import Input, Options, flag_of, option
 
 CROWD, POSTERIOR = "Crowd", "Posterior"
 FAMILIES = ("normal", "binomial", "gamma")

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 
 from bbcast.errors import UsageError
-from bbcast.settings import Input, Options, option
+from bbcast.settings.options import Input, Options, option
 
 RAKING = "Raking"
 

@@ -10,6 +10,8 @@ import polars as pl
 from bbcast import progress
 from bbcast.arrays import Floats, Ints, in_threads
 from bbcast.errors import counted
+from bbcast.io.problems import Log
+from bbcast.io.sources import MAX_BYTES
 from bbcast.result import Result
 from bbcast.settings.simulation import MADE_UP, SimulationSettings
 from bbcast.simulation.beliefs import form_beliefs
@@ -17,8 +19,6 @@ from bbcast.simulation.boxes import adding_up, rounded, typed
 from bbcast.simulation.circles import circle_demographics, hidden_voters
 from bbcast.simulation.country import OPTIONS, Country, election_day, make_country
 from bbcast.simulation.panel import PAST_VOTES, Panel, recruit
-from bbcast.tables.problems import Log
-from bbcast.tables.sources import MOST_BYTES
 
 _BLOCK = 50_000  # respondents made at a time, which keeps the working memory flat
 _ANSWERING = 0.8  # of the panel, in any one wave
@@ -61,7 +61,7 @@ def _announced(table: pl.DataFrame, settings: SimulationSettings) -> Result:
     what = f"{counted(settings.waves, 'wave')} of {counted(settings.respondents, 'respondent')}, {settings.election}"
     log = Log()
     log.note(f"These answers are made up ({what}). They say nothing about any election or method.")
-    if table.height * _ROW_BYTES > MOST_BYTES:
+    if table.height * _ROW_BYTES > MAX_BYTES:
         log.note("As one CSV file they are more than bbcast reads. Split it, or drop columns, first.")
     marked = table.select(pl.lit(True).alias(MADE_UP), pl.all())
     return Result({"wave": marked}, log.messages(), about={"title": f"Made-up answers: {what}"})

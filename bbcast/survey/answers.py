@@ -7,11 +7,11 @@ import numpy as np
 from bbcast.arrays import Bools, Floats
 from bbcast.elections.options import OTHER
 from bbcast.errors import place
-from bbcast.settings import QUESTIONS
+from bbcast.settings.reading import QUESTIONS
 from bbcast.survey import kinds
 from bbcast.survey.feeds import Feeder, Invalid, Read, first_answer, within
+from bbcast.survey.fields import TURNOUTS
 from bbcast.survey.layout import Layout, stray_option
-from bbcast.survey.names import TURNOUTS
 from bbcast.survey.responses import Responses, answered
 
 _TOLERANCE = 1e-8  # of a whole, so 1e-6 points

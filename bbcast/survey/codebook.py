@@ -10,11 +10,11 @@ from typing import Any
 from bbcast.elections.options import option_name
 from bbcast.elections.regions import fips_states
 from bbcast.errors import BbcastError, listed, quoted
-from bbcast.settings import QUESTIONS
-from bbcast.survey.names import LABELLED, REASONS, Column, our_column
-from bbcast.tables.encoding import to_utf8
-from bbcast.tables.sources import read_bytes
-from bbcast.tables.text import is_blank, key, name_key
+from bbcast.io.encoding import to_utf8
+from bbcast.io.sources import read_bytes
+from bbcast.io.text import is_blank, key, name_key
+from bbcast.settings.reading import QUESTIONS
+from bbcast.survey.fields import LABELLED, REASONS, Column, our_column
 
 _SETTINGS = ("from", "values", "missing", "scale", "codes", "rest")
 

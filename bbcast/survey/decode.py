@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bbcast.errors import BbcastError, listed, place
-from bbcast.settings import QUESTIONS
+from bbcast.io.problems import Log
+from bbcast.io.text import name_key
+from bbcast.settings.reading import QUESTIONS
 from bbcast.survey import kinds
 from bbcast.survey.answers import add_question, flag_once
 from bbcast.survey.feeds import Feeder, Invalid, first_answer, within
+from bbcast.survey.fields import CIRCLES, LABELLED, REASONS, TURNOUTS, Column
 from bbcast.survey.layout import Feed, Layout
-from bbcast.survey.names import CIRCLES, LABELLED, REASONS, TURNOUTS, Column
 from bbcast.survey.responses import File, Responses
-from bbcast.tables.problems import Log
-from bbcast.tables.text import name_key
 
 Levels = Mapping[str, Sequence[str]]  # of age and education
 

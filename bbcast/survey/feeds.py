@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from bbcast.arrays import Bools, Floats, Ints, first_true
 from bbcast.errors import BbcastError, place, quoted
+from bbcast.io.columns import NO_ID, Labels, as_text, to_ids
+from bbcast.io.dates import read_dates
+from bbcast.io.problems import Kind
+from bbcast.io.read import Cells
+from bbcast.io.text import is_number, key
 from bbcast.survey import kinds
 from bbcast.survey.layout import Feed
-from bbcast.tables.columns import NO_ID, Labels, as_text, to_ids
-from bbcast.tables.dates import read_dates
-from bbcast.tables.problems import Kind
-from bbcast.tables.read import Cells
-from bbcast.tables.text import is_number, key
 
 _CODES = (77, 88, 96, 97, 98, 99)  # the usual ones for "don't know" and "refused"
 

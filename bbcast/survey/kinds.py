@@ -1,6 +1,6 @@
 """The kinds of problem that a wave file can have."""
 
-from bbcast.tables.problems import Kind
+from bbcast.io.problems import Kind
 
 _DECLARE = "Correct it, or list it under missing in a codebook"
 

@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from bbcast.elections.options import MOST_OPTIONS, OTHER, in_order
+from bbcast.elections.options import MAX_OPTIONS, OTHER, in_order
 from bbcast.errors import BbcastError, listed, quoted
-from bbcast.settings import QUESTIONS
+from bbcast.io.header import Wanted
+from bbcast.io.problems import Log
+from bbcast.io.table import ColumnType, Table
+from bbcast.io.text import key, name_key
+from bbcast.settings.reading import QUESTIONS
 from bbcast.survey.codebook import Codebook, Entry
-from bbcast.survey.names import CIRCLES, LABELLED, REASONS, TURNOUTS, Column, our_column
-from bbcast.tables.header import Wanted
-from bbcast.tables.problems import Log
-from bbcast.tables.table import As, Table
-from bbcast.tables.text import key, name_key
+from bbcast.survey.fields import CIRCLES, LABELLED, REASONS, TURNOUTS, Column, our_column
 
 # Asked in some waves only, so a file may lack the codebook's columns for them.
 OCCASIONAL = (*REASONS, *CIRCLES, *CIRCLES.values(), "contacts", "past_vote")
@@ -24,7 +24,7 @@ class Feed(NamedTuple):
     entry: Entry
     position: int
     column: str  # as the file spells it
-    how: As
+    how: ColumnType
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Layout:
     options_unproven: bool = False  # neither a second question nor the codebook vouches for them
 
     @property
-    def requests(self) -> list[tuple[int, As]]:
+    def requests(self) -> list[tuple[int, ColumnType]]:
         return [(feed.position, feed.how) for feeds in self.feeds.values() for feed in feeds]
 
     def parts(self, name: str) -> dict[str, list[Feed]]:
@@ -121,7 +121,13 @@ def _feed(table: Table, book: Codebook, column: Column, entry: Entry, position: 
         values = {code: values[label] for code, label in labels.items() if label in values} | dict(values)
         missing -= set(values) - entry.missing - {code for code, label in labels.items() if label in entry.missing}
     is_label = values is not None or column.field in LABELLED
-    how = As.LABEL if is_label else {"id": As.ID, "date": As.RAW, "weight": As.AMOUNT}.get(column.field, As.NUMBER)
+    how = (
+        ColumnType.LABEL
+        if is_label
+        else {"id": ColumnType.ID, "date": ColumnType.RAW, "weight": ColumnType.AMOUNT}.get(
+            column.field, ColumnType.NUMBER
+        )
+    )
     return Feed(replace(entry, values=values, missing=missing), position, table.header[position].strip(), how)
 
 
@@ -129,9 +135,9 @@ def _options(table: Table, layout: Layout, book: Codebook) -> list[str]:
     """The options that the questions share. A column that only looks like ours must not become a candidate."""
     asked = {question: set(parts) for question in QUESTIONS if (parts := layout.parts(question))}
     every = set(book.options or ()).union(*asked.values())
-    if len(every) > MOST_OPTIONS:
+    if len(every) > MAX_OPTIONS:
         cure = "Merge the smallest into other, or list stray columns under ignore in a codebook"
-        raise BbcastError(f"there are over {MOST_OPTIONS} options", cure, table.where())
+        raise BbcastError(f"there are over {MAX_OPTIONS} options", cure, table.where())
     # A question of one box, such as social_media, is the likeliest stray.
     for column in sorted(layout.feeds, key=lambda column: len(asked.get(column.field, ())) != 1):
         if asked and (cause := _why_stray(column, asked, book.options)):

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from bbcast.elections.options import OTHER, option_name
+from bbcast.io.text import key, name_key
 from bbcast.survey import kinds
 from bbcast.survey.responses import Responses
-from bbcast.tables.text import key, name_key
 
 NO_ANSWER, _UNKNOWN = -1, -2
 

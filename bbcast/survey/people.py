@@ -1,13 +1,13 @@
 """The same respondent twice: within a wave, and across two."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from bbcast.arrays import Floats, Ints
-from bbcast.tables.columns import NO_ID
-from bbcast.tables.problems import MOST_INVALID
+from bbcast.io.columns import NO_ID
+from bbcast.io.problems import MAX_INVALID
+from bbcast.survey.wave import Wave
 
 _SPREAD = np.int64(0x1E3779B97F4A7C15)  # keeps (id, group) pairs apart in one number
 
@@ -38,15 +38,16 @@ class Matches(NamedTuple):
     @property
     def by_chance(self) -> bool:
         """So many changed region that the ids are only row numbers."""
-        return self.moved > MOST_INVALID * self.shared_ids
+        return self.moved > MAX_INVALID * self.shared_ids
 
 
-def match(wave: Mapping[str, Ints], other: Mapping[str, Ints]) -> Matches:
+def match(wave: Wave, other: Wave) -> Matches:
     """From two waves' arrays. Rows come in the first one's order."""
-    if "id" not in wave or "id" not in other:
+    if "id" not in wave.frame.columns or "id" not in other.frame.columns:
         return Matches(np.zeros(0, np.int64), np.zeros(0, np.int64), 0)
-    ids, order = wave["id"], np.argsort(other["id"])
-    found = order[np.minimum(np.searchsorted(other["id"][order], ids), len(order) - 1)]
-    shared = np.flatnonzero((other["id"][found] == ids) & (ids != NO_ID))
-    rows = shared[wave["region"][shared] == other["region"][found[shared]]]
+    ids, other_ids = wave.codes("id"), other.codes("id")
+    order = np.argsort(other_ids)
+    found = order[np.minimum(np.searchsorted(other_ids[order], ids), len(order) - 1)]
+    shared = np.flatnonzero((other_ids[found] == ids) & (ids != NO_ID))
+    rows = shared[wave.region[shared] == other.region[found[shared]]]
     return Matches(rows, found[rows], len(shared))

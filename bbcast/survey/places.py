@@ -4,13 +4,13 @@ import numpy as np
 
 from bbcast.arrays import Bools, Ints
 from bbcast.elections.align import NOT_A_STATE
-from bbcast.elections.regions import MOST_REGIONS, WHOLE, Regions, is_nation, too_many_regions, us_state
+from bbcast.elections.regions import MAX_REGIONS, WHOLE, Regions, is_nation, too_many_regions, us_state
 from bbcast.errors import BbcastError, place, quoted
+from bbcast.io.text import is_number
 from bbcast.settings import Settings
 from bbcast.survey import kinds
-from bbcast.survey.names import Column
+from bbcast.survey.fields import Column
 from bbcast.survey.responses import Responses
-from bbcast.tables.text import is_number
 
 NO_REGION = -1
 
@@ -26,7 +26,7 @@ def assign_regions(responses: Responses, counted: Bools, settings: Settings) -> 
         return Regions([WHOLE]), np.zeros(len(responses), np.int16)
 
     labels = responses.labels["state"]
-    if np.count_nonzero(labels.counts(counted)) > 10 * MOST_REGIONS:  # more than spellings could explain
+    if np.count_nonzero(labels.counts(counted)) > 10 * MAX_REGIONS:  # more than spellings could explain
         raise too_many_regions(_state_column(responses))
     commonest = labels.spellings(counted)
     if commonest and all(map(is_nation, commonest)):
@@ -36,7 +36,7 @@ def assign_regions(responses: Responses, counted: Bools, settings: Settings) -> 
         regions = Regions.us_states()
     else:
         regions = Regions(commonest or [WHOLE])
-    if len(regions) > MOST_REGIONS:
+    if len(regions) > MAX_REGIONS:
         raise too_many_regions(_state_column(responses))
 
     region = labels.map(lambda text: NO_REGION if (found := regions.find(text)) is None else found, np.int16)

@@ -1,29 +1,32 @@
 """Files to a survey: its options, regions and waves."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from bbcast import progress
-from bbcast.elections.options import MOST_OPTIONS, in_order
+from bbcast.elections.options import MAX_OPTIONS, in_order
 from bbcast.elections.presets import aliases, past_aliases
 from bbcast.elections.regions import Regions
 from bbcast.errors import BbcastError, listed
-from bbcast.settings import QUESTIONS, Settings
+from bbcast.io.columns import Labels
+from bbcast.io.formats import open_table
+from bbcast.io.problems import Log
+from bbcast.io.read import read_cells
+from bbcast.io.sources import Inputs, Source, find_sources
+from bbcast.io.table import Table
+from bbcast.settings import Settings
+from bbcast.settings.reading import QUESTIONS
 from bbcast.settings.simulation import MADE_UP
 from bbcast.survey.codebook import Codebook, load_codebook
 from bbcast.survey.decode import Levels, decode
 from bbcast.survey.feeds import Feeder
+from bbcast.survey.fields import CIRCLES, REASONS, TURNOUTS, Column
 from bbcast.survey.layout import OCCASIONAL, Layout, find_layout, header_score, no_such_source
 from bbcast.survey.levels import add_level, add_past_vote
-from bbcast.survey.names import TURNOUTS, Column
 from bbcast.survey.responses import Responses, join
-from bbcast.survey.waves import Wave, make_waves
-from bbcast.tables.columns import Labels
-from bbcast.tables.problems import Log
-from bbcast.tables.read import open_table, read_cells
-from bbcast.tables.sources import Inputs, Source, find_sources
-from bbcast.tables.table import Table
+from bbcast.survey.wave import Wave
+from bbcast.survey.waves import make_waves
 
 
 class Survey(NamedTuple):
@@ -41,6 +44,13 @@ class NoQuestion(BbcastError):
             cause, "Run bbcast check on it for a starter codebook, then pass that with --map", table.where()
         )
         self.table = table
+
+
+def read_survey(
+    inputs: Inputs, settings: Settings, extras: Collection[str], levels: Levels, log: Log, layouts: list[Layout]
+) -> Survey:
+    """The waves in these files, with the questions and the `extras` fields. `layouts` gains each file's."""
+    return SurveyReader(settings, log, extras, levels, layouts).read(inputs)
 
 
 @dataclass
@@ -65,8 +75,8 @@ class SurveyReader:
             ):
                 raise no_such_source(book, entries[0], listed([layout.file for layout in self.layouts], 3))
         options = in_order(option for layout in self.layouts for option in layout.options)
-        if len(options) > MOST_OPTIONS:
-            raise BbcastError(f"the files have over {MOST_OPTIONS} options in all", "Merge the smallest into other")
+        if len(options) > MAX_OPTIONS:
+            raise BbcastError(f"the files have over {MAX_OPTIONS} options in all", "Merge the smallest into other")
         for layout in self.layouts:
             if lacking := [option for option in options if option not in layout.options]:
                 self.log.note(f"{layout.file} has no option {listed(lacking)}, which counts 0 there.")
@@ -76,7 +86,9 @@ class SurveyReader:
         add_past_vote(responses, options, past_aliases(settings.election))
         for variable, levels in self.levels.items():
             add_level(responses, variable, levels)
-        return Survey(options, *make_waves(responses, settings, self.log))
+        boxes: dict[str, Sequence[str]] = dict.fromkeys((*QUESTIONS, *REASONS), options)
+        boxes |= {circle: self.levels.get(variable, ()) for circle, variable in CIRCLES.items()}
+        return Survey(options, *make_waves(responses, boxes, settings, self.log))
 
     @property
     def fields(self) -> set[str]:

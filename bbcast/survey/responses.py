@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bbcast.arrays import Bools, Floats, Ints
-from bbcast.settings import QUESTIONS
+from bbcast.io.columns import NO_ID, Labels
+from bbcast.io.problems import Kind, Problem
+from bbcast.settings.reading import QUESTIONS
+from bbcast.survey.fields import REASONS, Column
 from bbcast.survey.layout import Layout
-from bbcast.survey.names import REASONS, Column
-from bbcast.tables.columns import NO_ID, Labels
-from bbcast.tables.problems import Kind, Problem
 
 
 class Flaw(NamedTuple):

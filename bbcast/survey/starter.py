@@ -8,15 +8,15 @@ import numpy as np
 import polars as pl
 
 from bbcast.arrays import Floats
-from bbcast.elections.options import MOST_OPTIONS, OTHER
+from bbcast.elections.options import MAX_OPTIONS, OTHER
 from bbcast.elections.presets import ALL_ALIASES
 from bbcast.elections.regions import us_state
-from bbcast.tables.columns import as_text
-from bbcast.tables.table import As, Table
-from bbcast.tables.text import is_blank, key, name_key
+from bbcast.io.columns import as_text
+from bbcast.io.table import ColumnType, Table
+from bbcast.io.text import is_blank, key, name_key
 
 _SAMPLE = 500
-_MOST_ANSWERS = 12
+_MAX_ANSWERS = 12
 _BY_NAME = {"weight": r"weight|wgt|(^|_)wt($|_)", "id": r"(^|_|case|response|user)id$", "date": r"date|timestamp"}
 _BY_WORDING = {
     "social": r"contact|friend|social|circle",
@@ -34,7 +34,7 @@ class Guess(NamedTuple):
 
 
 def likely_columns(table: Table) -> list[Guess]:
-    block = next(iter(table.blocks(dict.fromkeys(range(len(table.header)), As.RAW))), None)
+    block = next(iter(table.blocks(dict.fromkeys(range(len(table.header)), ColumnType.RAW))), None)
     if block is None:
         return []
     cells = [as_text(block.columns[position].head(_SAMPLE)) for position in range(len(table.header))]
@@ -54,7 +54,7 @@ def likely_columns(table: Table) -> list[Guess]:
             guesses[position] = Guess(position, "state")
         elif role := _named(name, _BY_NAME):
             guesses[position] = Guess(position, role)
-        elif len(answers) <= _MOST_ANSWERS and {"dem", "rep"} <= set(map(_option, answers)):
+        elif len(answers) <= _MAX_ANSWERS and {"dem", "rep"} <= set(map(_option, answers)):
             guesses[position] = Guess(position, _named(name, {"past_vote": _PAST}) or "own", tuple(answers))
     return sorted(guesses.values())
 
@@ -73,7 +73,7 @@ def _share_boxes(numbers: list[Floats]) -> list[range]:
     runs, start = [], 0
     while start < len(numbers):
         total, fits, has_fractions = np.zeros(len(numbers[start])), [], False
-        for column in numbers[start : start + MOST_OPTIONS]:
+        for column in numbers[start : start + MAX_OPTIONS]:
             total += np.nan_to_num(np.clip(column, 0, 1000))
             if np.isnan(column).all() or (column < 0).mean() > 0.5 or np.mean(total > 120) > 0.5:
                 break

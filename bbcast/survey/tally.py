@@ -7,12 +7,12 @@ import numpy as np
 
 from bbcast.arrays import Bools, Ints
 from bbcast.errors import BbcastError, listed
-from bbcast.settings import QUESTIONS
+from bbcast.io.problems import MAX_INVALID, Log
+from bbcast.settings.reading import QUESTIONS
 from bbcast.survey import kinds
+from bbcast.survey.fields import Column
 from bbcast.survey.layout import Layout
-from bbcast.survey.names import Column
 from bbcast.survey.responses import Flaw, Responses, has_answer
-from bbcast.tables.problems import MOST_INVALID, Log
 
 _OF_USABLE_ROWS = ("state", "weight")  # a row with no answer needs neither
 _REPORTED_ALREADY = ("id", "date", "wave")
@@ -39,7 +39,7 @@ def report_flaws(responses: Responses, name: str, usable: Bools, log: Log) -> No
     """For a field whose flaws belong to no one wave, and so count against all usable rows."""
     flaws = [flaw.only(usable[flaw.rows]) for flaw in responses.flaws if flaw.field == name]
     count, rows = sum(len(flaw.rows) for flaw in flaws), np.count_nonzero(usable)
-    if count > MOST_INVALID * rows:
+    if count > MAX_INVALID * rows:
         log.refuse(next(flaw for flaw in flaws if len(flaw.rows)).problem.error(f", in {count:,} of {rows:,} rows"))
     for flaw in flaws:
         log.add(flaw.problem)
@@ -71,10 +71,10 @@ def tally(responses: Responses, labels: list[str], wave: Ints, usable: Bools, lo
             each.answered[name] = int(given[index])
             invalid = each.invalid[name]
             total = given[index] + (0 if of_rows else invalid)
-            if invalid <= MOST_INVALID * total:
+            if invalid <= MAX_INVALID * total:
                 continue
             if name in log.spare and not log.strict:
-                log.warn(f"Left out {name}: over {MOST_INVALID:.0%} of a wave's answers to it are invalid.")
+                log.warn(f"Left out {name}: over {MAX_INVALID:.0%} of a wave's answers to it are invalid.")
                 responses.arrays.pop(name, None)
                 break
             what = f"{name}s" if of_rows else f"{name} answers"

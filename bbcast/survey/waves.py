@@ -1,54 +1,32 @@
 """All responses to waves: who counts, what is filled in, and when a wave is refused."""
 
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from bbcast.arrays import Bools, Floats, Ints, group_sums, in_threads, ratio, sort_by
+from bbcast.arrays import Bools, Ints, group_sums, in_threads, ratio, sort_by
 from bbcast.elections.regions import Regions
 from bbcast.errors import BbcastError, counted, listed
-from bbcast.model.poll import Answers, Poll, shares_of
-from bbcast.settings import QUESTIONS, Settings
+from bbcast.io.problems import MAX_INVALID, Log
+from bbcast.settings import Settings
+from bbcast.settings.reading import QUESTIONS
 from bbcast.survey import kinds
-from bbcast.survey.names import CIRCLES, REASONS, TURNOUTS
+from bbcast.survey.fields import CIRCLES, REASONS, TURNOUTS
 from bbcast.survey.people import superseded
 from bbcast.survey.places import assign_regions
 from bbcast.survey.responses import Responses, answered, has_answer
 from bbcast.survey.tally import Tally, per_wave, tally
+from bbcast.survey.wave import Wave
 from bbcast.survey.windows import NO_WAVE, assign_waves
-from bbcast.tables.problems import MOST_INVALID, Log
 
 
-class Wave(NamedTuple):
-    label: str
-    arrays: dict[str, NDArray[Any]]  # as in Responses, with `region`, for the people who count
-    tally: Tally
-
-    @property
-    def region(self) -> Ints:
-        return self.arrays["region"]
-
-    @property
-    def questions(self) -> list[str]:
-        return [question for question in QUESTIONS if self.asks(question)]
-
-    def asks(self, name: str) -> bool:
-        return name in self.arrays and bool(has_answer(self.arrays, name).any())
-
-    def shares(self, question: str) -> Floats:
-        """(option, respondent) fractions, NaN where unanswered."""
-        return shares_of(self.arrays[question])
-
-    def poll(self, regions: int) -> Poll:
-        arrays = self.arrays
-        questions = {q: Answers(arrays[q], arrays.get(TURNOUTS.get(q, ""))) for q in self.questions}
-        past_vote = arrays["past_vote"] if self.asks("past_vote") and "own" in questions else None
-        return Poll(self.region, regions, questions, arrays.get("weight"), past_vote)
-
-
-def make_waves(responses: Responses, settings: Settings, log: Log) -> tuple[Regions, list[Wave]]:
+def make_waves(
+    responses: Responses, parts: Mapping[str, Sequence[str]], settings: Settings, log: Log
+) -> tuple[Regions, list[Wave]]:
     arrays = responses.arrays
     asked = [name for name in (*QUESTIONS, *REASONS, *CIRCLES) if name in arrays]
     usable = np.logical_or.reduce([has_answer(arrays, name) for name in asked])
@@ -73,7 +51,7 @@ def make_waves(responses: Responses, settings: Settings, log: Log) -> tuple[Regi
     waves = []
     for index, label in enumerate(labels):
         own_arrays = {name: array[..., starts[index] : starts[index + 1]] for name, array in arrays.items()}
-        waves.append(Wave(label, own_arrays, tallies[index]))
+        waves.append(_wave(label, own_arrays, parts, tallies[index]))
         _refuse_unusable(waves[-1], tallies[index].files or responses.files[0].layout.file, settings.min_n, log)
     for before, after in pairwise(waves):
         if gone := [name for name in (*QUESTIONS, "past_vote") if before.asks(name) and not after.asks(name)]:
@@ -107,7 +85,7 @@ def _drop_repeats(responses: Responses, labels: list[str], wave: Ints, settings:
     responses.flag(kinds.SUPERSEDED if settings.every else kinds.REPEATED_ID, "id", rows, values)
     flaws = responses.flaws[before:]
     sizes, repeats = per_wave(wave, len(labels)), per_wave(wave[rows], len(labels))
-    for index in [] if settings.every else np.flatnonzero(repeats > MOST_INVALID * sizes):
+    for index in [] if settings.every else np.flatnonzero(repeats > MAX_INVALID * sizes):
         first = next(flaw for each in flaws if len((flaw := each.only(wave[each.rows] == index)).rows))
         cause = f"{repeats[index]:,} of the {sizes[index]:,} rows of wave {labels[index]} repeat an id"
         cure = "Renumber samples that were numbered alike, or tell waves apart with a wave column or --every"
@@ -131,7 +109,7 @@ def _fill_turnout(responses: Responses, question: str, wave: Ints, waves: int, c
 
 
 def _refuse_unusable(wave: Wave, files: str, least: int, log: Log) -> None:
-    voters = np.count_nonzero(np.logical_or.reduce([wave.arrays[answered(q)] for q in wave.questions]))
+    voters = np.count_nonzero(np.logical_or.reduce([wave.frame[answered(q)].to_numpy() for q in wave.questions]))
     if voters < least:
         cause = f"wave {wave.label} has {counted(voters, 'usable row')}"
         log.refuse(
@@ -142,12 +120,20 @@ def _refuse_unusable(wave: Wave, files: str, least: int, log: Log) -> None:
             )
         )
     if wave.asks("winner"):
-        bare = np.count_nonzero((wave.arrays["winner"] > 0).sum(0, np.int8) == 1)
-        if 2 * bare > np.count_nonzero(wave.arrays[answered("winner")]):
+        bare = np.count_nonzero((np.array(wave.boxes("winner")) > 0).sum(0, np.int8) == 1)
+        if 2 * bare > np.count_nonzero(wave.frame[answered("winner")]):
             cause = (
                 f"most winner answers in wave {wave.label} give one option everything, "
                 'so the poll asked "who will win?", and the method needs expected vote shares'
             )
             log.refuse(BbcastError(cause, "Leave the question out, or map its answers to shares in a codebook", files))
-    if "weight" in wave.arrays and voters and not wave.arrays["weight"].any():
+    if wave.weight is not None and voters and not wave.weight.any():
         log.refuse(BbcastError(f"every weight in wave {wave.label} is 0", "Pass --weighting none", files))
+
+
+def _wave(label: str, arrays: dict[str, NDArray[Any]], parts: Mapping[str, Sequence[str]], tally: Tally) -> Wave:
+    columns = {name: array for name, array in arrays.items() if array.ndim == 1}
+    for name in parts.keys() & arrays.keys():
+        columns |= {f"{name}_{part}": box for part, box in zip(parts[name], arrays[name], strict=True)}
+    asked = frozenset(name for name in arrays if has_answer(arrays, name).any())
+    return Wave(label, pl.DataFrame(columns), parts, asked, tally)

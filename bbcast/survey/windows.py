@@ -6,15 +6,15 @@ import numpy as np
 
 from bbcast.arrays import Bools, Floats, Ints, first_true
 from bbcast.errors import BbcastError, counted, quoted
+from bbcast.io.columns import Labels
+from bbcast.io.dates import EPOCH
+from bbcast.io.problems import Log
+from bbcast.io.text import key, natural
 from bbcast.settings import Settings
 from bbcast.survey import kinds
-from bbcast.survey.names import Column
+from bbcast.survey.fields import Column
 from bbcast.survey.responses import File, Responses
 from bbcast.survey.tally import report_flaws
-from bbcast.tables.columns import Labels
-from bbcast.tables.dates import EPOCH
-from bbcast.tables.problems import Log
-from bbcast.tables.text import key, natural
 
 NO_WAVE = -1
 

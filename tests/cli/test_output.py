@@ -11,7 +11,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import bbcast
-from bbcast.settings import TABLES
+from bbcast.settings.tables import TABLES
 from tests.helpers import random_wave
 
 TWO = "state,own_dem,own_rep\n=cmd|x,60,40\n-3,55,40\n"

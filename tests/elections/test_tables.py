@@ -5,7 +5,7 @@ import pytest
 
 import bbcast
 from bbcast.elections.presets import PRESETS
-from bbcast.settings import ELECTIONS
+from bbcast.settings.election import ELECTIONS
 from tests.helpers import STATES, random_wave, row, said
 
 WAVE = pl.DataFrame({"state": ["North", "South"], "own_dem": [60, 30], "own_rep": [40, 70]})

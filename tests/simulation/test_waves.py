@@ -5,10 +5,10 @@ import pytest
 
 import bbcast
 from bbcast.errors import UsageError
-from bbcast.settings import ELECTIONS
+from bbcast.io.write import to_csv
+from bbcast.settings.election import ELECTIONS
 from bbcast.simulation import waves
 from bbcast.simulation.country import election_day
-from bbcast.tables.write import to_csv
 from tests.helpers import said
 
 
@@ -92,5 +92,5 @@ def test_too_many_rows_are_refused():
 
 def test_a_table_too_large_to_read_back_is_noted(monkeypatch):
     assert "1 GB" not in said(bbcast.simulate(respondents=10))
-    monkeypatch.setattr(waves, "MOST_BYTES", 1000)
+    monkeypatch.setattr(waves, "MAX_BYTES", 1000)
     assert "more than bbcast reads" in said(bbcast.simulate(respondents=10), "note")

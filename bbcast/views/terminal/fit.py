@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from bbcast.result import Result
-from bbcast.settings import QUESTIONS
+from bbcast.settings.reading import QUESTIONS
 from bbcast.views.rows import last_wave
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
 from bbcast.views.words import number

@@ -3,10 +3,10 @@ from typing import Any
 
 import polars as pl
 
-from bbcast.analysis.scoring import state_accuracy
+from bbcast.commands.scoring import state_accuracy
 from bbcast.errors import counted, listed
 from bbcast.result import Result
-from bbcast.settings import METHODS
+from bbcast.settings.method import METHODS
 from bbcast.views import words
 from bbcast.views.rows import last_wave, leading_method, regions_led, scored_by_all, with_leaders
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part

@@ -8,7 +8,7 @@ from bbcast.result import Result
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
 from bbcast.views.words import About, number
 
-_MOST_QUESTIONS = 200
+_MAX_QUESTIONS = 200
 
 
 def view(result: Result) -> Iterator[Part]:
@@ -37,7 +37,7 @@ def _estimates(by_question: pl.DataFrame, methods: list[str], recommended: str) 
     grid.columns[1].bold = True
     for column in grid.columns[4:]:  # those after the mean
         column.optional = True
-    grid.columns.insert(2, Column("judges", [f"{judges:,}" for judges in by_question["judges"][:_MOST_QUESTIONS]]))
+    grid.columns.insert(2, Column("judges", [f"{judges:,}" for judges in by_question["judges"][:_MAX_QUESTIONS]]))
     grid.footnote = grid.footnote or "A pipe or -o gets every method and its error."
     return grid
 
@@ -69,7 +69,7 @@ def _posterior(posterior: pl.DataFrame, about: About) -> Grid:
 
 
 def _by_question(title: str, table: pl.DataFrame, headings: Mapping[str, str]) -> Grid:
-    shown = table.head(_MOST_QUESTIONS)
+    shown = table.head(_MAX_QUESTIONS)
     cells = zip(*_written(shown.select(list(headings))), strict=True)
     columns = [Column("question", shown["question"].to_list(), label=True), *map(Column, headings.values(), cells)]
     cut = f"The first {shown.height:,} of {table.height:,} questions; a pipe or -o gets them all."

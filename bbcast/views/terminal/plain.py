@@ -8,7 +8,7 @@ from bbcast.result import Result
 from bbcast.views.terminal.layout import Column, Grid, Part
 from bbcast.views.words import number
 
-_MOST_ROWS = 2000
+_MAX_ROWS = 2000
 
 
 def view(result: Result) -> Iterator[Part]:
@@ -16,7 +16,7 @@ def view(result: Result) -> Iterator[Part]:
         yield grid(name, table)
 
 
-def grid(title: str, table: pl.DataFrame, most: int = _MOST_ROWS, footnote: str = "") -> Grid:
+def grid(title: str, table: pl.DataFrame, most: int = _MAX_ROWS, footnote: str = "") -> Grid:
     if table.height > most:
         footnote = f"The first {most:,} of {table.height:,} rows; a pipe or -o gets them all."
     return Grid(

@@ -11,7 +11,7 @@ from bbcast.views.report.charts.canvas import WIDTH, Series, canvas, look, scale
 from bbcast.views.report.charts.rows import dots
 from bbcast.views.report.palette import MUTED, RESULT, Style
 
-_MOST_MARKERS = 12
+_MAX_MARKERS = 12
 
 
 def over_waves(
@@ -36,7 +36,7 @@ def over_waves(
     for line in lines:
         axes.fill_between(places, line.low, line.high, color=line.style.colour, alpha=0.15, linewidth=0)
         known = np.flatnonzero(~np.isnan(line.values))
-        marked = known[:: -math.ceil(len(known) / _MOST_MARKERS) or 1].tolist()
+        marked = known[:: -math.ceil(len(known) / _MAX_MARKERS) or 1].tolist()
         axes.plot(
             places,
             line.values,

@@ -11,7 +11,7 @@ from bbcast.views.report.charts.canvas import WIDTH, canvas, scale, shortened, w
 from bbcast.views.report.palette import GREY, INK, MUTED
 
 _HEIGHT = 290
-_MOST_LABELS = 60
+_MAX_LABELS = 60
 
 
 def scatter(rows: pl.DataFrame, x: str, y: str, x_axis: str, line: tuple[float, float], colour: str) -> Figure:
@@ -19,7 +19,7 @@ def scatter(rows: pl.DataFrame, x: str, y: str, x_axis: str, line: tuple[float, 
     figure, axes = canvas(_HEIGHT, right=14, bottom=44)
     rows = rows.sort("n", descending=True, maintain_order=True)
     points, n = rows.select(x, y).to_numpy(), rows["n"].to_numpy()
-    areas = (10 + 110 * n / n.max()) * min(1, (_MOST_LABELS / len(n)) ** 0.5)
+    areas = (10 + 110 * n / n.max()) * min(1, (_MAX_LABELS / len(n)) ** 0.5)
     axes.scatter(points[:, 0], points[:, 1], areas, colour, alpha=0.55, linewidths=0)
     ends = np.array([points[:, 0].min(), points[:, 0].max()])
     axes.plot(ends, line[0] + line[1] * ends, color=INK, linewidth=1.3)
@@ -30,7 +30,7 @@ def scatter(rows: pl.DataFrame, x: str, y: str, x_axis: str, line: tuple[float, 
     scale(axes.yaxis, signed=True)
 
     axes.autoscale_view()
-    _label(axes, rows["state"][:_MOST_LABELS].to_list(), points, np.sqrt(areas) / 2)
+    _label(axes, rows["state"][:_MAX_LABELS].to_list(), points, np.sqrt(areas) / 2)
     return figure
 
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from bbcast.analysis.scoring import state_accuracy
+from bbcast.commands.scoring import state_accuracy
 from bbcast.views.report.palette import METHODS
 from bbcast.views.report.parts import Exhibit, Section, table
 from bbcast.views.report.sections.columns import METHOD, WAVE

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from bbcast.settings import QUESTIONS
+from bbcast.settings.reading import QUESTIONS
 from bbcast.views import words
 from bbcast.views.report.charts.lines import over_waves
 from bbcast.views.report.palette import METHODS, RESULT

@@ -15,7 +15,7 @@ from bbcast.views.report.sections.columns import MARGIN, forecast_columns, regio
 from bbcast.views.report.story import Story, option_name
 from bbcast.views.rows import regions_led, with_leaders
 
-_FEWEST_ON_A_MAP, _MOST_BARS, _CLOSEST = 10, 25, 12
+_MIN_ON_A_MAP, _MAX_BARS, _CLOSEST = 10, 25, 12
 _LEADS = {"0–5": 0.25, "5–15": 0.55, "15+": 1.0}  # the strength of each one's colour
 
 
@@ -23,9 +23,9 @@ def section(story: Story) -> Section:
     if story.only_region:
         return Section("")
     rows = _with_leaders(story)
-    if story.region == "state" and rows.height >= _FEWEST_ON_A_MAP:
+    if story.region == "state" and rows.height >= _MIN_ON_A_MAP:
         exhibits = [_map(story, rows), _closest(story, rows)]
-    elif rows.height > _MOST_BARS:
+    elif rows.height > _MAX_BARS:
         exhibits = [_spread(story, rows), _closest(story, rows)]
     else:
         exhibits = [_bars(story, rows)]

@@ -1,0 +1,65 @@
+"""Answers to questions that only some waves ask, carried to the others by id."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bbcast.arrays import Ints
+from bbcast.commands.study import Study
+from bbcast.errors import BbcastError, listed
+from bbcast.survey.fields import CIRCLES
+from bbcast.survey.people import match
+from bbcast.survey.wave import Wave
+
+Carried = dict[str, NDArray[Any]]
+
+
+def with_carried(study: Study, fields: Sequence[str]) -> Iterator[tuple[Wave, Carried]]:
+    """Each wave that has or can borrow any of the fields, with their answers: NaN for whoever has none.
+
+    A wave borrows from the last one before it that asked, or else from the first one after it.
+    """
+    asking = {name: [i for i, wave in enumerate(study.waves) if wave.asks(name)] for name in fields}
+    without = []
+    for index, wave in enumerate(study.each_wave("Analysing")):
+        carried: Carried = {}
+        matches: dict[int, tuple[Ints, Ints]] = {}
+        for name in [name for name in fields if asking[name]]:
+            lender = max((each for each in asking[name] if each <= index), default=asking[name][0])
+            answers = _answers(study.waves[lender], name)
+            if lender == index:
+                carried[name] = answers
+                continue
+            rows, lent = matches[lender] = matches.get(lender) or _same_people(wave, study.waves[lender])
+            if len(rows):
+                carried[name] = np.full((*answers.shape[:-1], len(wave.region)), np.nan)
+                carried[name][..., rows] = answers[..., lent]
+        if carried:
+            yield wave, carried
+        else:
+            without.append(wave.label)
+    if without:
+        study.log.note(
+            f"No rows for wave {listed(without)}: it has neither these questions nor the ids of a wave that does."
+        )
+
+
+def _answers(wave: Wave, name: str) -> NDArray[Any]:
+    if name in wave.parts:
+        return wave.shares(name) if name in CIRCLES else np.array(wave.boxes(name))
+    codes = wave.codes(name)
+    return np.where(codes >= 0, codes, np.nan)
+
+
+def _same_people(wave: Wave, lender: Wave) -> tuple[Ints, Ints]:
+    matches = match(wave, lender)
+    if matches.by_chance:
+        raise BbcastError(
+            f"{matches.moved:,} of the {matches.shared_ids:,} ids that waves {wave.label} and {lender.label} share "
+            "are in another region, so they are not the same people",
+            "Give a panel's lasting ids, or run the waves one at a time",
+            wave.files,
+        )
+    return matches.rows, matches.other_rows

@@ -1,0 +1,91 @@
+"""The tables of `representativeness`: how well respondents, and their circles, mirror the population."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from bbcast.arrays import Floats, group_sums
+from bbcast.commands.carry import Carried, with_carried
+from bbcast.commands.scoring import NEEDS_RESULTS
+from bbcast.commands.split import social_errors, split_columns
+from bbcast.commands.study import Study
+from bbcast.errors import BbcastError
+from bbcast.result import Result, Rows, columns, frame
+from bbcast.stats.nation import population_mean
+from bbcast.stats.statistics import group_means
+from bbcast.survey.fields import CIRCLES
+from bbcast.survey.wave import Wave
+
+_FIELDS = (*CIRCLES, *CIRCLES.values())
+_SCHEMAS = {
+    "demographics": columns("wave", "variable", "level", "sample", "sample_se", "circle", "circle_se", "population"),
+    "split": columns("wave", "variable", "group", "n", "share_error", "margin_error"),
+}
+
+
+def is_asked(study: Study) -> bool:
+    return any(wave.asks(name) for wave in study.waves for name in _FIELDS)
+
+
+def representativeness_tables(study: Study, wanted: Collection[str]) -> Result:
+    if not is_asked(study):
+        cause = "no wave has age, education, or a circle's shares such as circle_age_18_29"
+        raise BbcastError(cause, "Add them, or name them in a codebook", study.waves[0].files)
+    demographics, missing = study.demographics, _missing(study)
+    assert demographics is not None
+    known = _has_demographics(study)
+    shares = {
+        variable: demographics.shares(variable, study.regions, study.log) for variable in CIRCLES.values() if known
+    }
+    rows: dict[str, Rows] = {name: [] for name in _SCHEMAS}
+    for wave, answers in with_carried(study, _FIELDS):
+        errors = social_errors(study, wave) if "split" in wanted and "split" not in missing else None
+        for circle, variable in CIRCLES.items():
+            about, levels = {"wave": wave.label, "variable": variable}, demographics.levels(variable)
+            if "demographics" in wanted and (circle in answers or variable in answers):
+                population = 100 * _population(study, wave, *shares[variable]) if known else None
+                made = _sample_and_circle(wave, answers, circle, len(levels))
+                rows["demographics"].append(about | made | {"level": levels, "population": population})
+            if errors is not None and circle in answers:
+                gap = np.abs(answers[circle] - shares[variable][0].take(wave.region, axis=1)).mean(0)
+                rows["split"].append(about | split_columns(study, wave, errors, gap, "farther", "closer"))
+    return study.result({name: frame(_SCHEMAS[name], rows[name]) for name in wanted}, missing)
+
+
+def _has_demographics(study: Study) -> bool:
+    """The bundled ones are of the US only."""
+    return study.regions.us or study.settings.election is not None or study.settings.demographics is not None
+
+
+def _missing(study: Study) -> dict[str, str]:
+    for has, needs in [
+        (study.election.results, NEEDS_RESULTS),
+        (_has_demographics(study), "--demographics"),
+        (
+            any(wave.asks(circle) for wave in study.waves for circle in CIRCLES),
+            "the circle_age or circle_education columns",
+        ),
+        (any(wave.asks("social") for wave in study.waves), "the social_<option> columns"),
+    ]:
+        if not has:
+            return {"split": needs}
+    return {}
+
+
+def _population(study: Study, wave: Wave, by_state: Floats, nation: Floats) -> Floats:
+    """The nation's shares, or for a poll of a few states, theirs."""
+    people = group_sums(wave.region, len(study.regions))
+    if np.isnan(nation).any() or (study.regions.us and not study.is_national(people)):
+        return population_mean(by_state, study.population(wave) * (people > 0))[:, 0]
+    return nation
+
+
+def _sample_and_circle(wave: Wave, answers: Carried, circle: str, levels: int) -> dict[str, Floats]:
+    by_level = {"circle": answers[circle]} if circle in answers else {}
+    if (own_level := answers.get(CIRCLES[circle])) is not None:
+        by_level["sample"] = np.where(np.isnan(own_level), np.nan, own_level == np.arange(levels)[:, None])
+    made, everyone = {}, np.zeros(len(wave.region), np.intp)
+    for name, rows in by_level.items():
+        mean, variance, _ = np.hstack([group_means(row, everyone, 1, wave.weight) for row in rows])
+        made[name], made[f"{name}_se"] = 100 * mean, 100 * np.sqrt(variance)
+    return made

@@ -1,0 +1,85 @@
+"""Where the data starts and ends in a sheet that has titles, extra header rows or totals."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from bbcast.errors import place, quoted
+from bbcast.io.problems import Log
+from bbcast.io.text import is_blank, key
+
+TOP_ROWS = 20
+SAMPLE_ROWS = TOP_ROWS + 20
+LAST_ROWS = 8
+
+Row = list[str]
+# How strongly a column name suggests the header: 0 if unneeded, 1 if any table may have it.
+Wanted = Callable[[str], int]
+
+_TOTALS = {
+    *("total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt", "insgesamt", "mittelwert"),
+    *("durchschnitt", "somme", "moyenne", "suma", "promedio", "totale", "totaal", "gemiddelde", "summa", "totalt"),
+}
+
+
+def find_header(rows: Sequence[Row], wanted: Wanted) -> tuple[tuple[int, int], int]:
+    """The score and index of the top row that names the most columns we need; failing any, of the wordiest."""
+    named = [sum(wanted(cell) for cell in set(row)) for row in rows[:TOP_ROWS]]
+    filled = [len(row) - row.count("") for row in rows[:TOP_ROWS]]
+    if not any(filled):
+        return (0, 0), 0
+    ranks = (
+        named if any(named) else [sum(bool(cell) and not _is_numeric(cell) for cell in row) for row in rows[:TOP_ROWS]]
+    )
+    index = ranks.index(max(ranks))
+    return (named[index], filled[index]), index
+
+
+def extra_header_rows(below: Sequence[Row], lines: Sequence[int], name: str, log: Log) -> int:
+    """How many rows under the header are Qualtrics' wording and import ids, or units."""
+    marked = [i for i, row in enumerate(below[:2], 1) if any('"ImportId"' in cell for cell in row)]
+    count = marked[-1] if marked else 0
+    while not marked and count < 2 and _heads_numbers(below[count:]):
+        count += 1
+    if count:
+        log.note(f"Skipped the extra header at {place(name, lines[0])} ({quoted(', '.join(below[0]))}).")
+    return count
+
+
+def _heads_numbers(rows: Sequence[Row]) -> bool:
+    """Whether the first row has no number, but words above two or more columns of numbers."""
+    if len(rows) < 2 or any(_is_numeric(cell) for cell in rows[0]):
+        return False
+    words = []
+    for position, cell in enumerate(rows[0]):
+        if is_blank(cell):
+            continue
+        under = [row[position] for row in rows[1:] if position < len(row) and not is_blank(row[position])]
+        if cell in under:
+            return False
+        if sum(map(_is_numeric, under)) > 0.8 * len(under):
+            words.append(cell)
+    # Each column has its own wording, or a unit such as %. A respondent says "Refused" over and over.
+    return len(words) >= 2 and (len(set(words)) > 1 or not re.search(r"[^\W\d]", words[0]))
+
+
+def _is_numeric(cell: str) -> bool:
+    return re.fullmatch(r"[\s.,:/%+-]*+\d[\s\d.,:/%+-]*+", cell) is not None
+
+
+def total_rows(last: Sequence[Row], sample: Sequence[Row], last_line: int, name: str, log: Log) -> int:
+    """How many of the last rows are a spreadsheet's totals, with any blank rows and footnotes below them."""
+    firsts = [_first_cell(row) for row in last]
+    answers = {_first_cell(row) for row in sample[:-LAST_ROWS]}  # such as an interest that is "Average"
+    count = 0
+    for back, (first, row) in enumerate(zip(firsts[:0:-1], last[::-1], strict=False), 1):
+        if first in _TOTALS - answers and firsts.count(first) == 1:
+            count = back
+        elif sum(bool(cell.strip()) for cell in row) > 1:
+            break
+    if count:
+        log.note(f"Skipped the totals at {place(name, last_line - count + 1)}.")
+    return count
+
+
+def _first_cell(row: Row) -> str:
+    return next((key(cell).rstrip(":") for cell in row if cell.strip()), "")

@@ -1,0 +1,20 @@
+"""The options that give an election's tables."""
+
+from dataclasses import dataclass
+
+from bbcast.settings.options import Input, Options, option
+
+ELECTION = "Election"
+ELECTIONS = ("us-president-2016", "us-president-2020", "us-president-2024", "us-president-2028", "us-house-2018")
+
+
+@dataclass(frozen=True)
+class ElectionOptions(Options):
+    election: str | None = option(None, ELECTION, "NAME", f"Bundled tables: {', '.join(ELECTIONS)}.", ELECTIONS)
+    results: "Input | None" = option(None, ELECTION, "FILE", "Results to score against: state, a column per option.")
+    baseline: "Input | None" = option(None, ELECTION, "FILE", "The previous result, laid out as --results.")
+    polls: "Input | None" = option(None, ELECTION, "FILE", "A poll average in percent, laid out as --results.")
+    population: "Input | None" = option(None, ELECTION, "FILE", "Adults per region: state, adults.")
+    electoral_votes: "Input | None" = option(None, ELECTION, "FILE", "Votes per region: state, votes.")
+    demographics: "Input | None" = option(None, ELECTION, "FILE", "Population shares: state, variable, level, share.")
+    margin: str | None = option(None, ELECTION, "A,B", "The margin is A minus B; blocs as s+v,m+kd.")

@@ -1,0 +1,51 @@
+"""The options of the forecasts and their intervals."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bbcast.errors import UsageError, listed, quoted
+from bbcast.settings.options import Input, Options, option
+from bbcast.settings.reading import QUESTIONS
+
+METHOD, INTERVALS = "Method", "Intervals"
+YARDSTICKS = ("polls", "baseline")
+METHODS = (*QUESTIONS, "bootstrap", "fixed", "frozen", "anchored", *YARDSTICKS)
+
+
+@dataclass(frozen=True)
+class MethodOptions(Options):
+    method: "str | Sequence[str] | None" = option(
+        None,
+        METHOD,
+        "NAME",
+        f"Keep only this method (repeat it, or use commas): recommended, {', '.join(METHODS)}.",
+    )
+    params: "Input | None" = option(None, METHOD, "FILE", "An earlier fit table, for the frozen forecast.")
+    slopes: str = option("state", METHOD, "HOW", "Fit slopes per state, or pooled everywhere.", ("state", "pooled"))
+    weighting: str = option(
+        "auto",
+        METHOD,
+        "WHERE",
+        "Where weights apply: auto, national, all or none.",
+        ("auto", "national", "all", "none"),
+    )
+    swing_spread: float = option(4.7, METHOD, "POINTS", "How far states' swings differ, for anchored.", (), (0, 100))
+
+    draws: int = option(1000, INTERVALS, "N", "Draws behind the intervals; 0 for none.", within=(0, math.inf))
+    level: float = option(80.0, INTERVALS, "PERCENT", "The intervals' level.", within=(1, 99.99))
+    seed: int = option(0, INTERVALS, "N", "The seed of the draws.", within=(0, math.inf))
+    shared_error: float = option(3.0, INTERVALS, "POINTS", "Margin error shared by all states.", within=(0, 100))
+    state_error: float = option(4.5, INTERVALS, "POINTS", "Margin error of each state alone.", within=(0, 100))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if unknown := sorted(self.methods - {"recommended", *METHODS}):
+            raise UsageError(f"--method has no {quoted(unknown[0])}", f"Choose from recommended, {listed(METHODS, 12)}")
+        if self.draws == 1:
+            raise UsageError("one draw gives no interval", "Give --draws 0 for none, or the default 1000")
+
+    @property
+    def methods(self) -> set[str]:
+        given = [self.method] if isinstance(self.method, str) else self.method or []
+        return {name.strip() for names in given for name in names.split(",")}

@@ -1,0 +1,54 @@
+"""The options that say how waves are read."""
+
+import math
+import os
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from bbcast.errors import UsageError, quoted
+from bbcast.settings.options import Options, option
+
+READING = "Reading"
+QUESTIONS = ("own", "social", "winner")
+
+
+@dataclass(frozen=True)
+class ReadingOptions(Options):
+    map: "str | os.PathLike[str] | None" = option(None, READING, "FILE", "A codebook (TOML) for a pollster's export.")
+    state: str | None = option(None, READING, "NAME", "The region of files that have no state column.")
+    every: str | None = option(None, READING, "DAYS", "Cut waves by the date column, as in 14d or 2w.")
+    start: "str | date | None" = option(None, READING, "DATE", "The first day to use, as YYYY-MM-DD.")
+    end: "str | date | None" = option(None, READING, "DATE", "The last day to use.")
+    min_n: int = option(1, READING, "N", "Refuse a wave with fewer usable rows.", within=(1, math.inf))
+    strict: bool = option(False, READING, "", "Make anything invalid an error.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.window_days == 0:
+            raise UsageError(f"--every is {quoted(str(self.every))}", "Give days or weeks, as in 14d or 2w")
+        first, last = self.first_day, self.last_day
+        if first and last and first > last:
+            raise UsageError("--start is after --end", "Swap them")
+
+    @property
+    def window_days(self) -> int | None:
+        if self.every is None:
+            return None
+        found = re.fullmatch(r"(\d{1,4})([dw])", str(self.every).strip().lower())
+        return int(found[1]) * (7 if found[2] == "w" else 1) if found else 0
+
+    @property
+    def first_day(self) -> date | None:
+        return _day("--start", self.start)
+
+    @property
+    def last_day(self) -> date | None:
+        return _day("--end", self.end)
+
+
+def _day(flag: str, given: str | date | None) -> date | None:
+    try:
+        return None if given is None else date.fromisoformat(str(given))
+    except ValueError:
+        raise UsageError(f"{flag} is {quoted(str(given))}", "Give a day as YYYY-MM-DD") from None

@@ -1,0 +1,13 @@
+"""The names of each command's tables. The first is its main one."""
+
+TABLES = {
+    "fit": ("parameters", "weights"),
+    "forecast": ("states", "accuracy", "shares", "change", "draws"),
+    "national": ("national", "accuracy", "shares", "change", "college"),
+    "hidden-voters": ("prevalence", "states", "poll_error", "split", "regression"),
+    "representativeness": ("demographics", "split"),
+    "check": ("questions", "problems", "states", "columns"),
+    "weight": ("wave",),
+    "simulate": ("wave",),
+    "pivot": ("estimates", "accuracy", "reduction", "posterior", "deviation"),
+}

@@ -1,0 +1,25 @@
+"""One wave's answers, as the model sees them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bbcast.arrays import Floats, Ints, ratio
+
+
+class Answers(NamedTuple):
+    boxes: list[Floats]  # an array per option, in any unit and of any number type; all 0 where unanswered
+    turnout: Floats | None = None
+
+
+class Poll(NamedTuple):
+    region: Ints
+    regions: int
+    questions: dict[str, Answers]  # those asked, in the order own, social, winner
+    weight: Floats | None = None
+    past_vote: Ints | None = None  # an option's index, or negative
+
+
+def shares_of(boxes: Floats, unanswered: float = np.nan, out: Floats | None = None) -> Floats:
+    """Fractions that sum to 1."""
+    return np.multiply(boxes, ratio(1, boxes.sum(0), unanswered), out=out)

@@ -1,0 +1,63 @@
+"""A wave: a label and a frame of respondents."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from bbcast.arrays import Floats, Ints, ratio
+from bbcast.settings.reading import QUESTIONS
+from bbcast.survey.tally import Tally
+
+
+@dataclass(frozen=True)
+class Wave:
+    """The frame has `region`, and a column per field, or per box as in `own_dem`. Rows are in order of region."""
+
+    label: str
+    frame: pl.DataFrame
+    parts: Mapping[str, Sequence[str]]  # the options or levels of each field that has a box for each
+    asked: frozenset[str]  # the fields that someone in this wave answered
+    tally: Tally
+
+    @cached_property
+    def region(self) -> Ints:
+        """Each respondent's position in the run's regions."""
+        return self.frame["region"].to_numpy()
+
+    @cached_property
+    def weight(self) -> Floats | None:
+        """The survey weights, 0 where invalid. None for an unweighted wave."""
+        return self.numbers("weight")
+
+    @property
+    def files(self) -> str:
+        """The wave's files, for a message."""
+        return self.tally.files
+
+    @property
+    def questions(self) -> list[str]:
+        return [question for question in QUESTIONS if self.asks(question)]
+
+    def asks(self, field: str) -> bool:
+        return field in self.asked
+
+    def numbers(self, column: str) -> Floats | None:
+        """A column as an array, with NaN for blanks. None if the frame lacks it."""
+        return self.frame[column].to_numpy() if column in self.frame.columns else None
+
+    def codes(self, field: str) -> Ints:
+        """Each respondent's position in the field's levels, or in the options for `past_vote`; -1 without one."""
+        return self.frame[field].to_numpy()
+
+    def boxes(self, field: str) -> list[Floats]:
+        """An array per option or level, of any number type. A question's are in any unit, and 0 where unanswered."""
+        return [self.frame[f"{field}_{part}"].to_numpy() for part in self.parts[field]]
+
+    def shares(self, field: str) -> Floats:
+        """Fractions by (option or level, respondent), NaN where unanswered."""
+        boxes = np.array(self.boxes(field), np.float64)
+        boxes *= ratio(1, boxes.sum(0))
+        return boxes
