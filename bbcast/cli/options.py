@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from bbcast.settings import Settings
-from bbcast.settings.options import Options, flag_of, option
+from bbcast.settings.options import Options, admits, flag_of, option
 from bbcast.settings.tables import TABLES
 
 Waves = Annotated[
@@ -65,7 +65,7 @@ def _parameter(declared: Field[Any], command_name: str) -> inspect.Parameter:
     )
     kind: Any = declared.type
     if not (kind in (int, float, bool, str) or kind in (int | None, float | None)):
-        kind = list[str] | None if declared.name == "method" else str | None
+        kind = list[str] | None if admits(declared, "Sequence[str]") else str | None
     return inspect.Parameter(
         declared.name, inspect.Parameter.KEYWORD_ONLY, default=declared.default, annotation=Annotated[kind, info]
     )

@@ -60,10 +60,15 @@ _PLAIN_TYPES: dict[Any, type] = {
 _KINDS: dict[type, str] = {Integral: "a whole number", Real: "a number"}
 
 
+def admits(declared: Field[Any], type_name: str) -> bool:
+    """Whether the option's declared type includes the one named, such as `Sequence[str]`."""
+    return type_name in str(declared.type)
+
+
 def _check(declared: Field[Any], value: Any) -> None:
     flag = flag_of(declared.name)
     wanted = _PLAIN_TYPES.get(declared.type, object)
-    if not isinstance(value, wanted) or isinstance(value, dict):
+    if not isinstance(value, wanted) or (isinstance(value, Mapping) and not admits(declared, "Mapping")):
         raise UsageError(f"{flag} cannot be {quoted(repr(value))}", f"Give {_KINDS.get(wanted, 'text')}")
     if (choices := declared.metadata["choices"]) and value not in choices:
         raise UsageError(f"{flag} has no {quoted(str(value))}", f"Choose from {listed(choices, 12)}")
