@@ -1,23 +1,52 @@
 """Dates as exports write them, to UTC times. Neither the locale nor the time zone has a say."""
 
-import re
-from datetime import date
+from datetime import date, datetime
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from bbcast.arrays import Bools, Floats
-from bbcast.io.columns import as_categories, as_text, to_labels
-from bbcast.io.text import key
+from bbcast.errors import BbcastError, quoted
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_TIME = (
-    r"(?i)^(?<day>.*?)(?:(?:T|:|,?\s+)"
-    r"(?<hour>[01]?\d|2[0-3])[:.](?<minute>[0-5]\d)(?:[:.](?<second>[0-6]\d(?:\.\d+)?))?\s*(?:(?<half>[ap])\.?m\b\.?)?"
-    r"\s*[a-z]{0,5}\s*(?:(?<sign>[+-])(?<hours>\d\d?):?(?<minutes>\d\d)?)?)?$"
-)
 EPOCH = date(1970, 1, 1)
+# A date outside these years is a slip or a missing-value code.
+_FIRST_DAY, _LAST_DAY = (date(1901, 1, 1) - EPOCH).days, (date(2099, 12, 31) - EPOCH).days
+# Spreadsheets count days from 30 December 1899. These are the years 2000 to 2049.
+_FIRST_SERIAL, _LAST_SERIAL, _SERIAL_OF_EPOCH = 36526, 54789, 25569
+
+# Whole cells that polars reads quickly, in one step.
+_ISO = (
+    *("%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%dT%H:%M:%S.%3fZ"),
+    *("%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%+"),
+)
+# Days, once a / stands between their parts. %B takes a month's name, whole or in three letters.
+_ONE_WAY = ("%Y/%m/%d", "%d/%B/%Y", "%B/%d/%Y", "%Y/%B/%d", "%d/%B/%y", "%B/%d/%y")
+_DAY_FIRST = ("%d/%m/%Y", "%d/%m/%y")
+_MONTH_FIRST = ("%m/%d/%Y", "%m/%d/%y")
+_CLOCKS = ("%H:%M:%S%.f", "%H:%M", "%I:%M:%S%.f%p", "%I:%M%p")
+
+_PARTS = r"""(?xi) ^ (?<day> .*? )
+    (?: (?: T | : | ,?\s+ ) (?<clock> \d\d? [:.] \d\d (?: [:.] \d\d (?: \.\d+ )? )? (?: \s* [ap] \.? m \b \.? )? )
+        \s* [a-z]{0,5} \s* (?: (?<sign> [+-] ) (?<hours> \d\d? ) :? (?<minutes> \d\d )? )?
+    )? $"""
+
+# polars knows only English. These are German, French, Spanish, Italian, Portuguese, Dutch and Scandinavian.
+_MONTHS = {
+    "jan": "januar jänner janvier janv enero ene gennaio gen janeiro januari",
+    "feb": "februar février févr febrero febbraio fevereiro fev februari",
+    "mar": "märz mär mrz mars marzo março maart mrt marts",
+    "apr": "avril avr abril abr aprile",
+    "may": "mai mayo maggio mag maio mei maj",
+    "jun": "juni juin junio giugno giu junho",
+    "jul": "juli juillet juil julio luglio lug julho",
+    "aug": "août agosto ago augustus augusti",
+    "sep": "sept septembre septiembre settembre set setembro",
+    "oct": "oktober okt octobre octubre ottobre ott outubro out",
+    "nov": "novembre noviembre novembro",
+    "dec": "dezember dez décembre déc diciembre dic dicembre dezembro desember des",
+}
+_IN_ENGLISH = {name: month for month, names in _MONTHS.items() for name in names.split()}
 
 
 class Dates(NamedTuple):
@@ -25,49 +54,115 @@ class Dates(NamedTuple):
     ambiguous: Bools  # rows that read two ways, where the file doesn't settle it
 
 
-def read_dates(series: pl.Series) -> Dates:
+def read_dates(series: pl.Series, format: str | None = None) -> Dates:
+    """The time in each cell. With a strftime `format`, text is read in that way alone."""
+    ambiguous = np.zeros(len(series), bool)
     if series.dtype in (pl.Date, pl.Datetime):
-        days = series.dt.epoch("ms").cast(pl.Float64).to_numpy() / 86_400_000
-        return Dates(days, np.zeros(len(days), bool))
-    parts = as_text(series).str.strip_chars().str.extract_groups(_TIME).struct.unnest()
-    written = to_labels([as_categories(parts["day"])])
-    readings = np.array([_readings(text) for text in written.texts])
-    # The file settles it if some date can only be day first, or only month first, but not both.
-    settled = (np.isnan(readings[:, ::-1]) & ~np.isnan(readings)).any(axis=0)
-    unclear = ~np.isnan(readings).all(axis=1) & (readings[:, 0] != readings[:, 1]) & (settled[0] == settled[1])
-    days = readings[:, int(settled[1])][written.codes] + _seconds(parts) / 86_400
-    return Dates(days, unclear[written.codes])
+        return Dates(_days(series).to_numpy(writable=True), ambiguous)
+    text = series.cast(pl.String)
+    if series.dtype.is_float():
+        text = text.str.strip_suffix(".0")
+    if format is not None:
+        check_format(format)
+        return Dates(_read(text.str.strip_chars(), format).to_numpy(writable=True), ambiguous)
+
+    days = _read_iso(text)
+    unread = np.isnan(days) & text.is_not_null().to_numpy()
+    if unread.any():
+        days[unread], ambiguous[unread] = _read_any(text.filter(unread))
+    return Dates(days, ambiguous)
 
 
-def _seconds(parts: pl.DataFrame) -> Floats:
-    def number(name: str) -> pl.Expr:
-        return pl.col(name).cast(pl.Float64, strict=False).fill_null(0)
-
-    half = pl.col("half").str.to_lowercase()
-    hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + (half == "p") * 12)
-    offset = (number("hours") * 60 + number("minutes")) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
-    return parts.select((hour * 60 + number("minute") - offset) * 60 + number("second")).to_series().to_numpy()
-
-
-def _readings(text: str) -> tuple[float, float]:
-    """The day if read day first, and if read month first."""
-    text = re.sub(r"(?<=\d\.) ", "", key(text))
-    if found := re.fullmatch(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)|(\d{4})()(\d\d)(\d\d)", text):
-        year, _, month, day = (part for part in found.groups() if part is not None)
-        return (_day(year, month, day),) * 2
-    if found := re.fullmatch(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})|(\d\d?)[/.](\d\d?)[/.](\d\d)", text):
-        first, second, year = (part for part in found.groups() if part is not None)
-        return _day(year, second, first), _day(year, first, second)
-    months = [number for number, name in enumerate(_MONTHS, 1) if re.search(rf"(?<![a-z]){name}", text)]
-    digits = re.findall(r"\d{1,4}", text)
-    if len(months) == 1 and len(digits) == 2:
-        day, year = sorted(digits, key=lambda part: len(part) == 4)
-        return (_day(year, str(months[0]), day),) * 2
-    return np.nan, np.nan
-
-
-def _day(year: str, month: str, day: str) -> float:
+def check_format(format: str) -> None:
+    """Refuses a strftime format that cannot read back a day that it wrote."""
+    sample = pl.Series([datetime(2028, 10, 20)]).dt.replace_time_zone("UTC")
     try:
-        return (date(int(year) + (2000 if len(year) <= 2 else 0), int(month), int(day)) - EPOCH).days
-    except ValueError:
-        return np.nan
+        is_sound = _read(sample.dt.strftime(format), format).equals(_days(sample))
+    except pl.exceptions.PolarsError:
+        is_sound = False
+    if not format or not is_sound:
+        raise BbcastError(
+            f"the date format {quoted(format)} does not give a year, a month and a day",
+            "Write it with strftime's codes, as in %d/%m/%Y or %d/%m/%Y %H:%M",
+        )
+
+
+def _days(times: pl.Series) -> pl.Series:
+    """Days since 1970; null for an absurd date."""
+    days = times.dt.epoch("ms") / 86_400_000
+    return days.set((days < _FIRST_DAY) | (days >= _LAST_DAY + 1), None)
+
+
+def _read(text: pl.Series, *formats: str) -> pl.Series:
+    """Days since 1970, by the first of these formats that fits."""
+    readings = [_days(text.str.to_datetime(each, time_unit="ms", strict=False, cache=False)) for each in formats]
+    return pl.select(pl.coalesce(readings)).to_series()
+
+
+def _read_iso(text: pl.Series) -> Floats:
+    """The cells that are in the ISO format that fits the top of the column."""
+    top = text.drop_nulls().head(10)
+    for format in _ISO:
+        if _read(top, format).is_not_null().any():
+            return _read(text, format).to_numpy(writable=True)
+    return np.full(len(text), np.nan)
+
+
+def _read_any(text: pl.Series) -> Dates:
+    """Cuts each cell into a day, a clock time and an offset, and reads each distinct one once."""
+    cells = text.unique().to_frame("cell")
+    parts = cells.with_columns(pl.col("cell").str.strip_chars().str.extract_groups(_PARTS).alias("parts"))
+    parts = parts.unnest("parts")
+    parts = parts.join(_read_days(parts["day"].unique()), on="day", how="left")
+    parts = parts.join(_read_clocks(parts["clock"].unique()), on="clock", how="left", nulls_equal=True)
+
+    parts = parts.with_columns(pl.col("hours", "minutes").cast(pl.Int64, strict=False).fill_null(0))
+    minutes = pl.col("hours") * 60 + pl.col("minutes")
+    offset = pl.when(pl.col("sign") == "-").then(-minutes).otherwise(minutes)
+    seconds = pl.col("seconds") - offset * 60
+    read = parts.select("cell", "ambiguous", days=pl.col("days") + seconds / 86_400)
+    rows = text.to_frame("cell").join(read, on="cell", how="left", maintain_order="left")
+    return Dates(rows["days"].to_numpy(), rows["ambiguous"].fill_null(False).to_numpy())
+
+
+def _read_clocks(clocks: pl.Series) -> pl.DataFrame:
+    """Each clock time with its `seconds` since midnight."""
+    plain = pl.col("clock").str.replace(r"^(\d+)\.", "${1}:").str.replace(r"^(\d+:\d+)\.", "${1}:")
+    plain = plain.str.replace(r"(?i)\s*([ap])\.?m\.?", "${1}m").fill_null("00:00")
+    plain = plain.str.replace(r"^(00?|1[3-9]|2\d)(:.*\d)[apAP]m", "${1}${2}")  # as in 14:30 PM
+    time = pl.coalesce(plain.str.to_time(each, strict=False) for each in _CLOCKS)
+    return clocks.to_frame().with_columns(seconds=time.cast(pl.Int64) / 1e9)
+
+
+def _read_days(written: pl.Series) -> pl.DataFrame:
+    """Each day as written, with its `days` since 1970 and whether it is `ambiguous`."""
+    slashed = _slashed(written)
+    without_weekday = slashed.str.replace(r"^\p{L}+/", "")
+    one_way = _read(slashed, *_ONE_WAY).fill_null(_read(without_weekday, *_ONE_WAY)).fill_null(_read_serial(written))
+    day_first = one_way.fill_null(_read(without_weekday, *_DAY_FIRST))
+    month_first = one_way.fill_null(_read(without_weekday, *_MONTH_FIRST))
+
+    # The file settles the order if some day can only be read in one, and none only in the other.
+    needs_day_first = (day_first.is_not_null() & month_first.is_null()).any()
+    needs_month_first = (month_first.is_not_null() & day_first.is_null()).any()
+    is_settled = needs_day_first != needs_month_first
+    return written.to_frame().with_columns(
+        days=month_first if needs_month_first else day_first,
+        ambiguous=pl.lit(False) if is_settled else day_first.ne_missing(month_first),
+    )
+
+
+def _read_serial(written: pl.Series) -> pl.Series:
+    """Days since 1970, from a spreadsheet's serial dates such as 44132."""
+    serial = written.str.replace(",", ".").cast(pl.Float64, strict=False)
+    return serial.set(~serial.is_between(_FIRST_SERIAL, _LAST_SERIAL), None) - _SERIAL_OF_EPOCH
+
+
+def _slashed(day: pl.Series) -> pl.Series:
+    """`Oct. 20th, 2028` as `oct/20/2028`, and `20281020` as `2028/10/20`."""
+    day = day.str.normalize("NFKC").str.to_lowercase()
+    day = day.str.replace(r"^(\d{4})(\d\d)(\d\d)$", "${1}/${2}/${3}")
+    day = day.str.replace(r"^\d\d?-\d\d?-\d\d$", "")  # the year could come first or last
+    words = day.str.extract_all(r"\d+|\p{L}+")
+    is_filler = pl.element().is_in(["st", "nd", "rd", "th", "of", "the", "at", "de", "er"])
+    return words.list.eval(pl.element().filter(~is_filler).replace(_IN_ENGLISH)).list.join("/")

@@ -31,6 +31,7 @@ class Source(NamedTuple):
     label: str  # for a wave that has no label of its own
     content: Path | pl.DataFrame | None  # None is stdin
     labelled: bool = False  # the caller chose the label, so a wave column has no say
+    from_folder: bool = False  # so its place among the sources says nothing of its place in time
 
 
 def collected(inputs: Inputs) -> list[Input] | Mapping[str, Input]:
@@ -49,7 +50,7 @@ def find_sources(inputs: Inputs, log: Log) -> list[Source]:
     for position, given in enumerate(every, 1):
         folder = Path(given) if isinstance(given, str | os.PathLike) and given != "-" and os.path.isdir(given) else None
         for each in _data_files(folder, log) if folder else [given]:
-            source = one_source(each, f"wave{position}")
+            source = one_source(each, f"wave{position}")._replace(from_folder=folder is not None)
             identity = os.path.realpath(source.content) if isinstance(source.content, Path) else id(source.content)
             if sources.setdefault(identity, source) is not source:
                 log.note(f"{source.name} was given twice and is read once.")
