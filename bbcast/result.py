@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,8 @@ class Result(Mapping[str, pl.DataFrame]):
     messages: list[Message] = field(default_factory=list)
     missing: dict[str, str] = field(default_factory=dict)  # for each table left empty, what it needs
     about: dict[str, Any] = field(default_factory=dict)  # what captions need, such as the margin's name
+    command: str = ""  # the one that gave it
+    table: str | None = None  # the one that was asked for by name
 
     def __getitem__(self, name: str) -> pl.DataFrame:
         return self.tables[name]
@@ -35,13 +37,18 @@ class Result(Mapping[str, pl.DataFrame]):
         main = next(iter(self))
         return f"Result with the tables {', '.join(self)}\n{main}: {self[main]}"
 
+    @property
+    def main(self) -> pl.DataFrame:
+        """The first table."""
+        return next(iter(self.values()))
+
     def only(self, table: str | None) -> "Result":
         """This result cut down to one table, which must have its inputs. None keeps all."""
         if table is None:
             return self
         if table in self.missing:
             raise BbcastError(f"the {table} table needs {self.missing[table]}")
-        return Result({table: self[table]}, self.messages, {}, self.about)
+        return replace(self, tables={table: self[table]}, missing={}, table=table)
 
 
 def wanted_tables(command: str, table: str | None) -> tuple[str, ...]:

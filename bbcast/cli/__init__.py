@@ -1,25 +1,19 @@
-"""The command line: a short file per command, and the options and output that they share."""
+"""The command line: the commands of api/, with their output and exit codes."""
 
 import gc
 import os
 import signal
 import sys
-import warnings
 from contextlib import suppress
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import bbcast
-from bbcast.cli.run import say
-from bbcast.errors import BbcastError, DataWarning
-
-COMMANDS = {
-    "Forecasts": ["national", "forecast", "fit", "hidden-voters"],
-    "More analyses": ["report", "representativeness", "pivot"],
-    "Data": ["check", "weight", "simulate"],
-}
+from bbcast.api.command import find_command
+from bbcast.cli.options import callback
+from bbcast.cli.streams import say
+from bbcast.errors import BbcastError
 
 
 def _show_version(asked: bool) -> None:
@@ -40,19 +34,18 @@ def _top(
 
 
 def build_app(only: str | None = None) -> typer.Typer:
-    """With the one command named, if it is one: building the others would only slow the start."""
+    """The app, with `only` that command if it is one: building the others would only slow the start."""
     # Typer's own tracebacks would print local variables, which here are respondents' answers.
     app = typer.Typer(name="bbcast", callback=_top, no_args_is_help=True, pretty_exceptions_enable=False)
-    panels = {name: panel for panel, names in COMMANDS.items() for name in names}
+    panels = {name.replace("_", "-"): panel for panel, names in bbcast.COMMANDS.items() for name in names}
     for name in [only] if only in panels else panels:
-        module = import_module(f"bbcast.cli.{name.replace('-', '_')}")
-        app.command(name, rich_help_panel=panels[name])(module.command)
+        command = find_command(name.replace("-", "_"))
+        app.command(name, rich_help_panel=panels[name])(callback(command))
     return app
 
 
 def main() -> None:
     _tune_for_one_short_run()
-    warnings.simplefilter("ignore", DataWarning)  # we print these ourselves
     for stop in ("SIGTERM", "SIGHUP"):  # unwind, so that no half-written file stays behind
         if hasattr(signal, stop) and signal.getsignal(getattr(signal, stop)) == signal.SIG_DFL:
             signal.signal(getattr(signal, stop), lambda number, _: sys.exit(128 + number))

@@ -1,78 +1,79 @@
-"""The options that commands share, made from the tables of settings."""
+"""A command's arguments as typer's, made from the same fields as its Python function."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import Field, dataclass, fields
+from collections.abc import Callable, Collection
+from dataclasses import MISSING, Field, fields
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
 from typing import Annotated, Any
 
 import typer
 
-from bbcast.settings import Settings
-from bbcast.settings.options import Options, admits, flag_of, option
-from bbcast.settings.tables import TABLES
+from bbcast.api.command import Command
+from bbcast.settings.options import flag_of, type_names
 
-Waves = Annotated[
-    list[str],
-    typer.Argument(metavar="WAVES...", help="Wave files, folders of them, or - for stdin.", show_default=False),
-]
-File = Annotated[str, typer.Argument(metavar="FILE", help="A table, or - for stdin.", show_default=False)]
-
-Command = Callable[..., None]
-OUTPUT = "Output"
+_SHORT_FLAGS = {"output": ["-o"], "quiet": ["-q"]}
+_PARSED_TYPES = {"int": int, "float": float, "bool": bool}
 
 
-@dataclass(frozen=True)
-class Output(Options):
-    table: str | None = option(None, OUTPUT, "NAME", "Give only this table: {tables}.")
-    format: str | None = option(
-        None,
-        OUTPUT,
-        "FORMAT",
-        "table, csv or json. By default a terminal gets tables, a pipe CSV.",
-        ("table", "csv", "json"),
-    )
-    output: str | None = option(None, OUTPUT, "PATH", "Write FILE.csv, FILE.json, or every table into FOLDER/.")
-    quiet: bool = option(False, OUTPUT, "", "Print no notes or progress, only warnings and errors.")
+def callback(command: Command) -> Callable[..., None]:
+    """The function that typer calls, with a parameter for each argument of the command and of its output."""
+    runner = _runner(command)
+    declared = {each.name: each for each in (*command.fields, *fields(runner.Output))}
+
+    def run(**values: Any) -> None:
+        output = runner.Output(**{each.name: values[each.name] for each in fields(runner.Output)})
+        arguments = command.arguments(**{each.name: values[each.name] for each in command.fields})
+        runner.run(command, arguments, output)
+
+    parameters = [_parameter(command, each) for each in declared.values()]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    paragraphs = [command.summary, runner.HELP, f"Example: {command.example}"]
+    run.__doc__ = "\n\n".join(filter(None, paragraphs))
+    return run
 
 
-_SHORT = {"output": ["-o"], "quiet": ["-q"]}
+def _runner(command: Command) -> ModuleType:
+    own = f"bbcast.cli.commands.{command.function.__name__}"
+    return import_module(own if find_spec(own) else "bbcast.cli.tables")
 
 
-def with_options(command_name: str, *names: str, table: type[Options] = Settings) -> Callable[[Command], Command]:
-    """Gives a command, as keywords, the options and groups of options named."""
-    declared = [each for each in (*fields(table), *fields(Output)) if {each.name, each.metadata["group"]} & set(names)]
-
-    def extend(command: Command) -> Command:
-        own = [each for each in inspect.signature(command).parameters.values() if each.kind is not each.VAR_KEYWORD]
-        parameters = own + [_parameter(each, command_name) for each in declared]
-        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        command.__annotations__ = {each.name: each.annotation for each in parameters}
-        return command
-
-    return extend
-
-
-def _parameter(declared: Field[Any], command_name: str) -> inspect.Parameter:
-    about = declared.metadata
-    info = typer.Option(
-        flag_of(declared.name),
-        *_SHORT.get(declared.name, []),
-        help=about["help"].format(tables=", ".join(TABLES.get(command_name, ()))),
-        metavar=about["metavar"] or None,
-        rich_help_panel=about["group"],
-        show_default=declared.default not in (None, False) or type(declared.default) is int,
-        autocompletion=_completer(TABLES.get(command_name, ()) if declared.name == "table" else about["choices"]),
-    )
-    kind: Any = declared.type
-    if not (kind in (int, float, bool, str) or kind in (int | None, float | None)):
-        kind = list[str] | None if admits(declared, "Sequence[str]") else str | None
+def _parameter(command: Command, declared: Field[Any]) -> inspect.Parameter:
+    metavar = declared.metadata["metavar"] or None
+    text = command.help_for(declared)
+    if declared.kw_only:
+        choices = command.tables if declared.name == "table" else declared.metadata["choices"]
+        info = typer.Option(
+            flag_of(declared.name),
+            *_SHORT_FLAGS.get(declared.name, []),
+            help=text,
+            metavar=metavar,
+            rich_help_panel=declared.metadata["group"],
+            show_default=declared.default is not None and declared.default is not False,
+            autocompletion=_completer(choices) if choices else None,
+        )
+    else:
+        info = typer.Argument(help=text, metavar=metavar, show_default=False)
     return inspect.Parameter(
-        declared.name, inspect.Parameter.KEYWORD_ONLY, default=declared.default, annotation=Annotated[kind, info]
+        declared.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=inspect.Parameter.empty if declared.default is MISSING else declared.default,
+        annotation=Annotated[_parsed_type(declared), info],
     )
 
 
-def _completer(choices: tuple[str, ...]) -> Callable[[str], list[str]] | None:
+def _parsed_type(declared: Field[Any]) -> Any:
+    """What typer makes of the text: a list if it can be repeated, a number or a switch if it is only that."""
+    names = type_names(declared)
+    if "Sequence[str]" in names or "Inputs" in names:
+        return list[str]
+    return _PARSED_TYPES.get(" | ".join(names), str)
+
+
+def _completer(choices: Collection[str]) -> Callable[[str], list[str]]:
     def complete(incomplete: str) -> list[str]:
         return [choice for choice in choices if choice.startswith(incomplete)]
 
-    return complete if choices else None
+    return complete

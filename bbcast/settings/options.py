@@ -2,22 +2,45 @@
 
 import math
 import os
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields
+from datetime import date
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias, TypeVar
 
 from bbcast.errors import UsageError, listed, quoted
 
 if TYPE_CHECKING:
     import polars as pl
 
-Input: TypeAlias = "str | os.PathLike[str] | pl.DataFrame"
+OUTPUT = "Output"
+
+
+class ArrowStream(Protocol):
+    """A pandas frame, an Arrow table, or anything else that hands its columns over as Arrow does."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
+
+Input: TypeAlias = "str | os.PathLike[str] | pl.DataFrame | ArrowStream"
 Default = TypeVar("Default")
 
 
 def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def description(
+    group: str,
+    metavar: str,
+    text: str,
+    choices: Collection[str] = (),
+    within: tuple[float, float] | None = None,
+    written: bool = False,
+) -> dict[str, Any]:
+    """The metadata of a field, from which help and the checks are made."""
+    return {"group": group, "metavar": metavar, "help": text, "choices": choices, "within": within, "written": written}
 
 
 def option(
@@ -27,53 +50,104 @@ def option(
     text: str,
     choices: Collection[str] = (),
     within: tuple[float, float] | None = None,
+    written: bool = False,
 ) -> Default:
-    about = {"group": group, "metavar": metavar, "help": text, "choices": choices, "within": within}
-    return field(default=default, metadata=about)
+    """A dataclass field that is both a flag and a keyword. `written` marks the path of an output."""
+    return field(default=default, kw_only=True, metadata=description(group, metavar, text, choices, within, written))
+
+
+def same_as(group: type["Options"], name: str) -> Any:
+    """A copy of one option, for a command that does not take the rest of its group."""
+    original = group.__dataclass_fields__[name]
+    return field(default=original.default, kw_only=True, metadata=original.metadata)
 
 
 @dataclass(frozen=True)
 class Options:
-    """A table of options, each checked against its choices or range."""
+    """A group of options, each checked against its type, choices and range."""
 
     def __post_init__(self) -> None:
-        for each in fields(self):
-            if (value := getattr(self, each.name)) is not None or each.default is not None:
-                _check(each, value)
+        for declared in fields(self):
+            value = getattr(self, declared.name)
+            if declared.kw_only and value is not declared.default:
+                _check(declared, value)
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
-        known = [each.name for each in fields(cls)]
-        if unknown := [name for name in options if name not in known]:
-            raise UsageError(f"there is no option {unknown[0]}", f"Choose from {listed(known, len(known))}")
+        check_names(options, [each.name for each in fields(cls)])
         return cls(**options)
 
+    @classmethod
+    def taken_from(cls, other: "Options", **changes: Any) -> Self:
+        """These options with the values that `other` has for them, and the defaults for the rest."""
+        values = {each.name: getattr(other, each.name) for each in fields(cls) if hasattr(other, each.name)}
+        return cls(**values | changes)
 
-_PLAIN_TYPES: dict[Any, type] = {
-    int: Integral,
-    float: Real,
-    int | None: Integral,
-    float | None: Real,
-    str: str,
-    str | None: str,
+
+def check_names(names: Iterable[str], known: Collection[str]) -> None:
+    """Refuses a keyword that is not known, and suggests the nearest."""
+    for name in names:
+        if name not in known:
+            from difflib import get_close_matches
+
+            nearest = get_close_matches(name, known, n=1, cutoff=0.7)
+            cure = f"The nearest is {nearest[0]}=" if nearest else f"Choose from {listed(known, len(known))}"
+            raise UsageError(f"there is no keyword {quoted(name)}", cure)
+
+
+def type_text(declared: Field[Any]) -> str:
+    """The declared type without the names of modules, as in `str | Sequence[str] | None`."""
+    text = declared.type.__name__ if isinstance(declared.type, type) else str(declared.type)
+    return re.sub(r"\w+\.", "", text)
+
+
+def type_names(declared: Field[Any]) -> list[str]:
+    """The alternatives of the declared type, as in `str` and `Sequence[str]`. None is left out."""
+    between_alternatives = r" \| (?![^\[]*\])"  # a bar inside brackets belongs to the items' type
+    return [name for name in re.split(between_alternatives, type_text(declared)) if name != "None"]
+
+
+# By a type's name: the class of its values, and how a message asks for one.
+_TYPES: dict[str, tuple[Any, str]] = {
+    "bool": (bool, "True or False"),
+    "int": (Integral, "a whole number"),
+    "float": (Real, "a number"),
+    "str": (str, "text"),
+    "date": (date, "a date"),
+    "PathLike": (os.PathLike, "a path"),
+    "Sequence": (Collection, "a list"),
+    "Mapping": (Mapping, "a dict"),
 }
-_KINDS: dict[type, str] = {Integral: "a whole number", Real: "a number"}
+_TABLE = (object, "a path or a frame")  # its reader says what it cannot read
 
 
-def admits(declared: Field[Any], type_name: str) -> bool:
-    """Whether the option's declared type includes the one named, such as `Sequence[str]`."""
-    return type_name in str(declared.type)
+def _type(name: str) -> tuple[Any, str]:
+    return _TYPES.get(name.partition("[")[0], _TABLE)
+
+
+def _is_of_type(value: Any, name: str) -> bool:
+    if isinstance(value, Mapping):
+        return name.startswith("Mapping")
+    if name == "bool":
+        return isinstance(value, Real) and value in (0, 1)
+    if name == "Sequence[str]":
+        return isinstance(value, Collection) and all(isinstance(item, str) for item in value)
+    return isinstance(value, _type(name)[0])
 
 
 def _check(declared: Field[Any], value: Any) -> None:
     flag = flag_of(declared.name)
-    wanted = _PLAIN_TYPES.get(declared.type, object)
-    if not isinstance(value, wanted) or (isinstance(value, Mapping) and not admits(declared, "Mapping")):
-        raise UsageError(f"{flag} cannot be {quoted(repr(value))}", f"Give {_KINDS.get(wanted, 'text')}")
-    if (choices := declared.metadata["choices"]) and value not in choices:
+    names = type_names(declared)
+    if value is None and type_text(declared).endswith("| None"):
+        return
+    if not any(_is_of_type(value, name) for name in names):
+        wanted = " or ".join(_type(name)[1] for name in names)
+        raise UsageError(f"{flag} cannot be {quoted(repr(value))}", f"Give {wanted}")
+    choices = declared.metadata["choices"]
+    if choices and value not in choices:
         raise UsageError(f"{flag} has no {quoted(str(value))}", f"Choose from {listed(choices, 12)}")
-    if within := declared.metadata["within"]:
-        low, high = within
-        if not (low <= value <= high and value != math.inf):
+    if declared.metadata["within"]:
+        low, high = declared.metadata["within"]
+        if not low <= value <= high or value == math.inf:
             allowed = f"{low:g} or more" if high == math.inf else f"from {low:g} to {high:g}"
             raise UsageError(f"{flag} is {value}", f"Give a number {allowed}")

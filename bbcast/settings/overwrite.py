@@ -7,36 +7,53 @@ from pathlib import Path
 from typing import Any
 
 from bbcast.errors import BbcastError, UsageError
-from bbcast.settings import Settings
-from bbcast.settings.pivot import PivotSettings
-from bbcast.settings.weight import WeightSettings
+from bbcast.settings.options import Options, type_names
 
-# Every option that names a file is an input, but for the one plot.
-_INPUT_OPTIONS = {
-    each.name
-    for table in (Settings, WeightSettings, PivotSettings)
-    for each in fields(table)
-    if each.metadata["metavar"] == "FILE"
-} - {"plot"}
+_PATH_TYPES = {"Input", "Inputs", "PathLike[str]"}
 
 
-def protect_inputs(outputs: Iterable[Path], inputs: Any, options: Mapping[str, Any]) -> None:
-    """An output must not replace an input, nor land where the next run would read it as a wave."""
-    waves = inputs.values() if isinstance(inputs, Mapping) else inputs if isinstance(inputs, list | tuple) else [inputs]
-    tables = [options.get(name) for name in _INPUT_OPTIONS]
-    given = [os.fspath(each) for each in (*waves, *tables) if isinstance(each, str | os.PathLike)]
-    if given.count("-") > 1 and "-" in map(str, tables):
+def protect_inputs(arguments: Options, other_outputs: Iterable[Path] = ()) -> None:
+    """Refuses an output that would replace an input, or land where the next run would read it as a wave."""
+    outputs = list(other_outputs)
+    inputs: list[str] = []
+    stdin_readers = 0
+    for declared in fields(arguments):
+        if _PATH_TYPES.isdisjoint(type_names(declared)):
+            continue
+        paths = texts_in(getattr(arguments, declared.name))
+        if declared.metadata["written"]:
+            outputs += map(Path, paths)
+        else:
+            inputs += paths
+            stdin_readers += "-" in paths
+    if stdin_readers > 1:
         raise UsageError("stdin can be read only once", "Give - for one input, and files for the others")
     for output in outputs:
-        for each in given:
-            if os.path.isdir(each):
-                folders = (output.parent, Path(os.path.realpath(output)).parent)
-                if any(_same(folder, each) for folder in folders) or any(
-                    _same(output, file) for file in Path(each).glob("*")
-                ):
-                    raise BbcastError(f"this is in the input folder {each}", "Write somewhere else", str(output))
-            elif os.path.isfile(output) and _same(output, 0 if each == "-" else each):
-                raise BbcastError("this would write over an input", "Write somewhere else", str(output))
+        for given in inputs:
+            _protect(given, output)
+
+
+def texts_in(value: Any) -> list[str]:
+    """The strings and paths of an argument: itself, a list's items or a dict's values."""
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    items = value if isinstance(value, list | tuple | set) else [value]
+    return [os.fsdecode(item) for item in items if isinstance(item, str | os.PathLike)]
+
+
+def _protect(given: str, output: Path) -> None:
+    if os.path.isdir(given):
+        if _is_in_folder(output, given):
+            raise BbcastError(f"this is in the input folder {given}", "Write somewhere else", str(output))
+    elif os.path.isfile(output) and _same(output, 0 if given == "-" else given):  # 0 is stdin's descriptor
+        raise BbcastError("this would write over an input", "Write somewhere else", str(output))
+
+
+def _is_in_folder(output: Path, folder: str) -> bool:
+    """Whether the folder holds the output, by its own name or through a link in either direction."""
+    if _same(output.parent, folder) or _same(Path(os.path.realpath(output)).parent, folder):
+        return True
+    return any(_same(output, file) for file in Path(folder).glob("*"))
 
 
 def _same(first: Path, second: str | Path | int) -> bool:

@@ -27,7 +27,7 @@ class PivotSettings(Options):
         None, CROWD, "POWER", "With --bounds, the power of the extremized method; 2 if not given.", within=(0.01, 100)
     )
     plot: "str | os.PathLike[str] | None" = option(
-        None, CROWD, "FILE", "Draw the figures against the truth, as FILE.svg or FILE.png."
+        None, CROWD, "FILE", "Draw the figures against the truth, as FILE.svg or FILE.png.", written=True
     )
     strict: bool = option(False, CROWD, "", "Make anything invalid an error.")
 
@@ -61,7 +61,8 @@ class PivotSettings(Options):
 
     def _check_family(self) -> None:
         for name in (*_SIZES, *_FAMILY_OF):
-            flag, family = flag_of(name), _FAMILY_OF.get(name)
+            flag = flag_of(name)
+            family = _FAMILY_OF.get(name)  # None for the sizes, which every family takes
             applies = self.family is not None and family in (None, self.family)
             given = getattr(self, name) is not None
             if given and not applies:

@@ -1,0 +1,44 @@
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bbcast.api.command import command
+from bbcast.settings import Settings
+from bbcast.settings.arguments import WavesArgument
+from bbcast.settings.election import ElectionOptions
+from bbcast.settings.method import MethodOptions
+from bbcast.settings.options import OUTPUT, option
+from bbcast.settings.overwrite import protect_inputs
+from bbcast.settings.reading import ReadingOptions
+
+if TYPE_CHECKING:
+    from bbcast.result import Result
+
+
+@dataclass(frozen=True)
+class ReportArguments(MethodOptions, ElectionOptions, ReadingOptions, WavesArgument):
+    """What `report` takes."""
+
+    output: "str | os.PathLike[str] | None" = option(None, OUTPUT, "FILE.html", "The page to write.", written=True)
+
+
+@command(
+    ReportArguments,
+    example="bbcast report sample_data/2020 --election us-president-2020 -o report.html",
+    returns='The tables are those behind the page, and about["html"] is the page.',
+)
+def report(arguments: ReportArguments) -> "Result":
+    """Write one page that opens offline: the forecast, trend and map, then the paper's figures."""
+    from bbcast.commands.report import report_tables
+    from bbcast.io.sources import collected
+    from bbcast.io.write import write_files
+    from bbcast.views.report import report_page
+
+    arguments = replace(arguments, waves=collected(arguments.waves))
+    protect_inputs(arguments)
+    result = report_tables(arguments.waves, Settings.taken_from(arguments))
+    result.about["html"] = report_page(result)
+    if arguments.output is not None:
+        write_files({Path(arguments.output): [result.about["html"].encode()]})
+    return result

@@ -1,0 +1,25 @@
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from bbcast.api.command import command
+from bbcast.settings.arguments import FileArgument, TableOption
+from bbcast.settings.weight import WeightSettings
+
+if TYPE_CHECKING:
+    from bbcast.result import Result
+
+
+@dataclass(frozen=True)
+class WeightArguments(TableOption, WeightSettings, FileArgument):
+    """What `weight` takes."""
+
+
+@command(
+    WeightArguments,
+    example="bbcast weight sample_data/2020/wave4.csv --targets sample_data/targets.csv --trim 5 -o raked.csv",
+)
+def weight(arguments: WeightArguments) -> "Result":
+    """Rake a wave's weights to target shares, ready for a pipe."""
+    from bbcast.commands.weight import weight_table
+
+    return weight_table(arguments.file, arguments)

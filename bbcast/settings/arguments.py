@@ -1,0 +1,27 @@
+"""What a command reads, and which of its tables it gives."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from bbcast.settings.options import OUTPUT, Input, Options, description, option
+
+if TYPE_CHECKING:
+    from bbcast.io.sources import Inputs
+
+_WAVES = description("", "WAVES...", "Wave files, folders of them, or - for stdin.")
+_FILE = description("", "FILE", "A table, or - for stdin.")
+
+
+@dataclass(frozen=True)
+class WavesArgument(Options):
+    waves: "Inputs" = field(metadata=_WAVES)
+
+
+@dataclass(frozen=True)
+class FileArgument(Options):
+    file: "Input" = field(metadata=_FILE)
+
+
+@dataclass(frozen=True)
+class TableOption(Options):
+    table: str | None = option(None, OUTPUT, "NAME", "Give only this table: {tables}.")
