@@ -1,120 +1,173 @@
-"""Excel workbooks: which sheet holds the table, and where on it."""
+"""Workbooks of Excel and LibreOffice: which sheet holds the table, where on it, and what its cells hold."""
 
 import io
-import logging
-import re
 import zipfile
-from functools import reduce
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
 
-import fastexcel
 import numpy as np
 import polars as pl
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from bbcast.errors import BbcastError
+from bbcast.errors import BbcastError, counted, listed, place
 from bbcast.io.damage import damage_refused
-from bbcast.io.header import (
-    LAST_ROWS,
-    SAMPLE_ROWS,
-    TOP_ROWS,
-    Row,
-    Wanted,
-    extra_header_rows,
-    find_header,
-    total_rows,
-)
+from bbcast.io.header import LAST_ROWS, SAMPLE_ROWS, TOP_ROWS, Row, Wanted, extra_header_rows, find_header, total_rows
+from bbcast.io.packed import ZIP, is_document
 from bbcast.io.problems import Kind, Log, Problem
 from bbcast.io.sources import MAX_BYTES, too_large
 from bbcast.io.table import Table
 from bbcast.io.text import is_blank, name_key
 from bbcast.io.typed import TypedTable
+from bbcast.io.values import from_values, text_of
+from bbcast.io.xlsx import Uncalculated, inspect_sheets
 
 FORMULA_ERROR = Kind("cell", "read as blank", "the cell holds a formula's error", "Mend the formula, or clear the cell")
-_FEW_CELLS = 10**7
-
-for _library in ("calamine", "fastexcel"):  # they remark on every chart sheet and empty column
-    logging.getLogger(_library).setLevel(logging.ERROR)
-
-
-class _Error(NamedTuple):
-    column: int
-    line: int
-    text: str
+_ROWS_AT_ONCE = 1000
 
 
 def excel_table(name: str, data: bytes, wanted: Wanted, log: Log) -> Table:
-    with damage_refused(name):
-        errors = _inspect(name, data) if data.startswith(b"PK") else []
-        book = fastexcel.read_excel(data)
-        tops = [
-            book.load_sheet(title, header_row=None, skip_rows=0, n_rows=SAMPLE_ROWS, dtypes="string")
-            for title in book.sheet_names
-        ]
-        heads = {top.name: _rows(top.to_polars()) for top in tops}
-    title, index = _choose_sheet(name, heads, wanted)
-    rows, height = heads[title], next(top.total_height for top in tops if top.name == title)
-    first = index + 1 + extra_header_rows(rows[index + 1 :], [index + 2], name, log)
+    """The table on the one visible sheet that has the columns. Each sheet is parsed once."""
+    with damage_refused(name), _too_long_refused(name):
+        sheets, hidden, formulas = _open(name, data)
+        tops = {title: _top_rows(sheet) for title, sheet in sheets.items()}
+    title, index = _choose_sheet(name, tops, wanted)
+    if hidden:
+        log.note(f"Read the sheet {title} of {name}, and passed over what is hidden: {listed(hidden)}.")
+    sheet, header = sheets[title], tops[title][index]
+    uncalculated = formulas.get(title, Uncalculated({}, {}))
+    above = index + 1 + extra_header_rows(tops[title][index + 1 :], [index + 2], name, log)
 
     def load(positions: list[int]) -> list[pl.Series]:
-        if first >= height:
-            return [pl.Series(dtype=pl.String) for _ in positions]
-        # The first column may say "Total". Types go by whole columns, which can be empty for a long way.
-        columns = sorted({0, *positions})
-        sheet = book.load_sheet(
-            title, header_row=None, skip_rows=first, schema_sample_rows=None, use_columns=lambda c: c.index in columns
-        )
-        frame = sheet.to_polars()
-        frame = frame.head(frame.height - total_rows(_rows(frame.tail(LAST_ROWS)), rows[first:], height, name, log))
-        for column, series in zip(sheet.selected_columns, frame, strict=True):
-            # Errors come from every sheet, so only those on this one's empty cells count.
-            own = [
-                each for each in errors if each.column == column.absolute_index and 0 < each.line - first <= len(series)
-            ]
-            if column.index in positions and (own := [each for each in own if series[each.line - first - 1] is None]):
-                lines, texts = np.array([each.line for each in own]), np.array([each.text for each in own])
-                log.add(Problem(FORMULA_ERROR, name, rows[index][column.index], lines, texts))
-        return [frame.to_series(columns.index(position)) for position in positions]
+        for position in positions:
+            _refuse_uncalculated(name, header[position], uncalculated.data.get(position, []), above)
+        # Totals that have no values cannot be told by what they hold.
+        skipped = {line for position in positions for line in uncalculated.totals.get(position, []) if line > above}
+        if skipped:
+            log.note(f"Skipped the totals at {place(name, min(skipped))}.")
+        with _too_long_refused(name):
+            columns = _columns(sheet, above, [0, *positions], skipped)
+        ends = zip(*(cells[-LAST_ROWS:] for cells in columns), strict=True)
+        last = [["" if cell is None else _text(cell) for cell in row] for row in ends]
+        totals = total_rows(last, tops[title][above:], sheet.total_height + 1, name, log)
+        loaded = []
+        for position, cells in zip(positions, columns[1:], strict=True):
+            del cells[len(cells) - totals :]
+            _blank_errors(cells, name, header[position], above + 1, log)
+            loaded.append(from_values(cells))
+        return loaded
 
-    return TypedTable(name, rows[index], height, load, (index + 1, first + 1))
-
-
-def _rows(frame: pl.DataFrame) -> list[Row]:
-    return [[cell or "" for cell in row] for row in frame.cast(pl.String).rows()]
+    return TypedTable(name, header, sheet.total_height + 1 - above, load, (index + 1, above + 1))
 
 
-def _choose_sheet(name: str, heads: dict[str, list[Row]], wanted: Wanted) -> tuple[str, int]:
+def _open(name: str, data: bytes) -> tuple[dict[str, CalamineSheet], list[str], dict[str, Uncalculated]]:
+    """The visible sheets by title, the titles of the hidden ones, and the formulas that have no value."""
+    archive = zipfile.ZipFile(io.BytesIO(data)) if ZIP.match(data) else None
+    if archive and sum(part.file_size for part in archive.filelist) > MAX_BYTES:
+        raise too_large(name)
+    _refuse_other_document(name, data, archive)
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except PasswordError:
+        raise _needs_password(name) from None
+    with book:
+        worksheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        visible = [each.name for each in worksheets if each.visible == SheetVisibleEnum.Visible]
+        hidden = [each.name for each in worksheets if each.name not in visible]
+        formulas = inspect_sheets(name, archive, visible) if archive else {}
+        return {title: book.get_sheet_by_name(title, load_merged_cells=False) for title in visible}, hidden, formulas
+
+
+def _refuse_other_document(name: str, data: bytes, archive: zipfile.ZipFile | None) -> None:
+    """Texts, slides and locked workbooks come in the same containers as workbooks."""
+    if archive is None:
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise _needs_password(name)
+        is_other = any(part.encode("utf-16-le") in data for part in ("WordDocument", "PowerPoint Document"))
+        is_other = is_other and "Workbook".encode("utf-16-le") not in data
+    elif not is_document(archive):
+        raise BbcastError("the file is a zip within another archive", "Unpack it first", name)
+    elif "mimetype" in archive.namelist():
+        is_other = b"spreadsheet" not in archive.read("mimetype")
+    else:
+        is_other = not any(part.lower().startswith("xl") for part in archive.namelist())
+    if is_other:
+        raise BbcastError("the file is an office document, but no workbook", "Save the table as CSV or Excel", name)
+
+
+def _needs_password(name: str) -> BbcastError:
+    return BbcastError("the workbook needs a password", "Save it without one", name)
+
+
+@contextmanager
+def _too_long_refused(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OverflowError:
+        cause = "a cell that is formatted as a duration holds over a billion days"
+        raise BbcastError(cause, "Format it as a number", name) from None
+
+
+def _text(cell: object) -> str:
+    return cell.value if isinstance(cell, CellError) else text_of(cell)
+
+
+def _top_rows(sheet: CalamineSheet) -> list[Row]:
+    """As text, from cell A1 on."""
+    return [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False, nrows=SAMPLE_ROWS)]
+
+
+def _choose_sheet(name: str, tops: dict[str, list[Row]], wanted: Wanted) -> tuple[str, int]:
     """The sheet whose header names the most columns we need, and that header's row."""
-    found = {title: find_header(rows, wanted) for title, rows in heads.items()}
+    found = {title: find_header(rows, wanted) for title, rows in tops.items()}
+    if not any(filled for (_, filled), _ in found.values()):
+        cause = f"the workbook is empty, or no visible sheet has a header in its top {TOP_ROWS} rows"
+        raise BbcastError(cause, "Export it again, or unhide the sheet", name)
     title = max(found, key=lambda each: found[each][0])
-    (named, filled), index = found[title]
-    if not filled:
-        cause = f"the workbook is empty, or no sheet has a header in its top {TOP_ROWS} rows"
-        raise BbcastError(cause, "Export it again", name)
+    (named, _), index = found[title]
     for other, ((also_named, _), row) in found.items():
-        telling = {name_key(cell) for cell in heads[other][row] if wanted(cell) > 1} if also_named else set()
-        if other != title and also_named and (also_named == named or len(telling) > 1):
+        if other == title or not also_named:
+            continue
+        telling = {name_key(cell) for cell in tops[other][row] if wanted(cell) > 1}
+        if also_named == named or len(telling) > 1:
             cause = f"the sheets {title} and {other} both hold columns that are needed"
-            raise BbcastError(cause, "Save each as a file of its own", name)
+            raise BbcastError(cause, "Save each as a file of its own, or hide one", name)
     return title, index
 
 
-def _inspect(name: str, data: bytes) -> list[_Error]:
-    """What fastexcel would not survive or not tell: a workbook too large to load, and its formula errors."""
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    if sum(part.file_size for part in archive.filelist) > MAX_BYTES:
-        raise too_large(name)
-    errors = []
-    for xml in (archive.read(part) for part in archive.filelist if re.search(r"worksheets/[^/]*xml$", part.filename)):
-        # It makes room for every cell up to the last, filled or not.
-        extent = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', xml[:4096])
-        if extent and (_position(extent[1]) + 1) * int(extent[2]) > max(_FEW_CELLS, len(xml)):
-            cause = f"a nearly empty sheet reaches to cell {(extent[1] + extent[2]).decode()}"
-            raise BbcastError(cause, "Delete the stray cell far out on it, or save the data as CSV", name)
-        if b't="e"' in xml:
-            cells = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]*t="e"[^>]*>(?:<f[^>]*>[^<]*(?:</f>)?)?<v>([^<]*)', xml)
-            errors += [_Error(_position(letters), int(line), text.decode()) for letters, line, text in cells]
-    return [each for each in errors if not is_blank(each.text)]
+def _columns(sheet: CalamineSheet, above: int, positions: list[int], skipped: set[int]) -> list[list[Any]]:
+    """The cells of these columns, under the top `above` rows. Those on `skipped` lines are blank."""
+    assert sheet.start is not None  # it has a header
+    left = sheet.start[1]  # calamine's rows start at the first filled column
+    rows = islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), above, None)
+    columns: list[list[Any]] = [[] for _ in positions]
+    while some := list(islice(rows, _ROWS_AT_ONCE)):
+        for position, cells in zip(positions, columns, strict=True):
+            cells += [row[position - left] for row in some] if position >= left else [None] * len(some)
+    for cells in columns:
+        for line in skipped:
+            if line - above <= len(cells):
+                cells[line - above - 1] = None
+    return columns
 
 
-def _position(letters: bytes) -> int:
-    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0) - 1
+def _refuse_uncalculated(name: str, column: str, lines: list[int], above: int) -> None:
+    lines = [line for line in lines if line > above]
+    if lines:
+        raise BbcastError(
+            f"the file has no calculated value for {counted(len(lines), 'formula')} in this column",
+            "Open it in Excel or LibreOffice, recalculate it and save it",
+            place(name, lines[0], column),
+        )
+
+
+def _blank_errors(cells: list[Any], name: str, column: str, first_line: int, log: Log) -> None:
+    """Clears the cells that hold an error such as #DIV/0!, and reports those that are no way to say "blank"."""
+    if CellError not in set(map(type, cells)):
+        return
+    errors = {row: cell.value for row, cell in enumerate(cells) if isinstance(cell, CellError)}
+    for row in errors:
+        cells[row] = None
+    reported = {row + first_line: text for row, text in errors.items() if not is_blank(text)}
+    log.add(Problem(FORMULA_ERROR, name, column, np.array(list(reported)), np.array(list(reported.values()))))

@@ -1,16 +1,22 @@
 """Parquet files."""
 
-import io
-
 import polars as pl
 
 from bbcast.io.damage import damage_refused
+from bbcast.io.frames import any_time_zone
 from bbcast.io.table import Table
 from bbcast.io.typed import TypedTable
+from bbcast.io.values import plain
 
 
 def parquet_table(name: str, data: bytes) -> Table:
-    with damage_refused(name):
-        scan = pl.scan_parquet(io.BytesIO(data))
-        header, rows = scan.collect_schema().names(), scan.select(pl.len()).collect().item()
-    return TypedTable(name, header, rows, lambda positions: scan.select(pl.nth(positions)).collect().get_columns())
+    with damage_refused(name), any_time_zone():
+        scan = pl.scan_parquet(data)
+        header = scan.collect_schema().names()
+        rows = scan.select(pl.len()).collect().item()
+
+    def load(positions: list[int]) -> list[pl.Series]:
+        with any_time_zone():
+            return [plain(series) for series in scan.select(pl.nth(positions)).collect()]
+
+    return TypedTable(name, header, rows, load)

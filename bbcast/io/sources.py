@@ -1,15 +1,11 @@
 """Arguments to sources, and a source to its bytes."""
 
-import gzip
 import io
-import mmap
 import os
 import sys
-import zlib
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, TypeAlias
+from typing import Any, BinaryIO, NamedTuple, TypeAlias, cast
 
 import polars as pl
 
@@ -20,16 +16,19 @@ from bbcast.settings.options import Input
 
 MAX_BYTES = 10**9
 DATA_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xls", ".parquet", ".dta", ".sav", ".zsav")
-_SAFE_TO_HOLD = 1 << 27
+# A folder often holds these beside their exports, so it does not give them.
+OTHER_SUFFIXES = (".txt", ".zip", ".ods", ".xlsm", ".xlsb")
+_UNREAD_SUFFIXES = (".por", ".sas7bdat", ".xpt", ".rds", ".rdata", ".feather", ".7z", ".rar", ".zst")
+_COMPRESSED = (".gz", ".bz2", ".xz")
 
-Bytes: TypeAlias = bytes | mmap.mmap
+Bytes: TypeAlias = bytes
 Inputs: TypeAlias = "Input | Iterable[Input] | Mapping[str, Input]"
 
 
 class Source(NamedTuple):
     name: str  # for messages
     label: str  # for a wave that has no label of its own
-    content: Path | pl.DataFrame | None  # None is stdin
+    content: Path | Any | None  # a file, a frame, or None for stdin
     labelled: bool = False  # the caller chose the label, so a wave column has no say
     from_folder: bool = False  # so its place among the sources says nothing of its place in time
 
@@ -38,7 +37,18 @@ def collected(inputs: Inputs) -> list[Input] | Mapping[str, Input]:
     """In a form that can be gone through twice, which a generator such as `Path.glob` cannot."""
     if isinstance(inputs, Mapping):
         return inputs
-    return list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str | pl.DataFrame) else [inputs]
+    if isinstance(inputs, str | os.PathLike) or is_frame(inputs) or not isinstance(inputs, Iterable):
+        return [cast("Input", inputs)]
+    return list(cast("Iterable[Input]", inputs))
+
+
+def is_frame(given: object) -> bool:
+    """Whether it is a polars or pandas frame, or any other table that gives an Arrow stream."""
+    pandas = sys.modules.get("pandas")
+    if isinstance(given, pl.DataFrame | pl.LazyFrame) or (pandas and isinstance(given, pandas.DataFrame)):
+        return True
+    is_one_column = hasattr(type(given), "dtype")  # such as a series of paths
+    return hasattr(given, "__arrow_c_stream__") and not is_one_column
 
 
 def find_sources(inputs: Inputs, log: Log) -> list[Source]:
@@ -61,10 +71,10 @@ def find_sources(inputs: Inputs, log: Log) -> list[Source]:
 
 def one_source(given: Input, label: str, labelled: bool = False) -> Source:
     """`label` serves where there is no file name to go by, or always if `labelled`."""
-    if isinstance(given, pl.DataFrame):
+    if is_frame(given):
         return Source(f"the frame {label}", label, given, labelled)
     if not isinstance(given, str | os.PathLike):
-        raise UsageError(f"a {type(given).__name__} cannot be read", "Give a path or a polars DataFrame")
+        raise UsageError(f"a {type(given).__name__} cannot be read", "Give a path, or a polars, pandas or Arrow frame")
     if given in ("-", "/dev/stdin"):
         return Source("stdin", label if labelled else "stdin", None, labelled)
     path = Path(given)
@@ -75,7 +85,13 @@ def one_source(given: Input, label: str, labelled: bool = False) -> Source:
 
 def _stem(name: str) -> str:
     stem, suffix = os.path.splitext(name)
-    return _stem(stem) if suffix.lower() in (*DATA_SUFFIXES, ".gz", ".txt") else name
+    return _stem(stem) if suffix.lower() in (*DATA_SUFFIXES, *OTHER_SUFFIXES, *_COMPRESSED) else name
+
+
+def data_suffix(name: str) -> str:
+    """`.csv` for both `wave.CSV` and `wave.csv.gz`."""
+    stem, suffix = os.path.splitext(name.lower())
+    return os.path.splitext(stem)[1] if suffix in _COMPRESSED else suffix
 
 
 def _data_files(folder: Path, log: Log) -> list[Path]:
@@ -85,10 +101,10 @@ def _data_files(folder: Path, log: Log) -> list[Path]:
         raise unreadable(str(folder), error) from None
     files = []
     for path in sorted(visible, key=lambda path: natural(path.name)):
-        name = path.name.lower().removesuffix(".gz")
-        if name.endswith(DATA_SUFFIXES):
+        suffix = data_suffix(path.name)
+        if suffix in DATA_SUFFIXES:
             files.append(path)
-        elif name.endswith((".txt", ".zip", ".ods")) and not name.startswith("readme"):
+        elif suffix in (*OTHER_SUFFIXES, *_UNREAD_SUFFIXES) and not path.name.lower().startswith("readme"):
             log.warn(f"{path} was left out, since a folder gives only {', '.join(DATA_SUFFIXES)} files.")
     if not files:
         raise BbcastError("the folder has no data file", f"Save waves as {', '.join(DATA_SUFFIXES)}", str(folder))
@@ -107,52 +123,31 @@ def too_large(name: str) -> BbcastError:
     )
 
 
-def read_bytes(name: str, path: Path | None) -> Bytes:
-    """The whole content, unzipped."""
-    data: Bytes
+def read_bytes(name: str, path: Path | None) -> bytes:
+    """The whole content of a file or pipe, or of stdin for None."""
     try:
         if path is None:
-            data = _read_pipe(name, sys.stdin.buffer)
-        elif path.stat().st_size > MAX_BYTES:
+            return _read_stdin(name)
+        if path.stat().st_size > MAX_BYTES:
             raise too_large(name)
-        else:
-            with path.open("rb") as file:
-                data = _read_file(file) if path.is_file() else _read_pipe(name, file)
+        with path.open("rb") as file:
+            return file.read() if path.is_file() else _read_pipe(name, file)
     except OSError as error:
         raise unreadable(name, error) from None
-    return _gunzip(name, data) if data[:2] == b"\x1f\x8b" else data
 
 
-def _read_file(file: io.BufferedReader) -> Bytes:
-    size = os.fstat(file.fileno()).st_size
-    if size < 1 << 22 or sys.platform != "linux":
-        return file.read()
-    # Huge pages fill several times faster. Mapping the file itself would crash if it were rewritten meanwhile.
-    room = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
-    with suppress(OSError):
-        room.madvise(mmap.MADV_HUGEPAGE)
-    filled = file.readinto(room)
-    return room if filled == size else room[:filled]
+def _read_stdin(name: str) -> bytes:
+    if sys.stdin is None or sys.stdin.closed:
+        raise BbcastError("it is closed", "Pipe the data in, or name a file", name)
+    if not hasattr(sys.stdin, "buffer"):  # a notebook's or a test's stand-in
+        return sys.stdin.read().encode()
+    return _read_pipe(name, sys.stdin.buffer)
 
 
 def _read_pipe(name: str, pipe: BinaryIO) -> bytes:
     held = io.BytesIO()
     while piece := pipe.read(1 << 20):
-        if held.tell() + held.write(piece) > MAX_BYTES:
+        held.write(piece)
+        if held.tell() > MAX_BYTES:
             raise too_large(name)
     return held.getvalue()
-
-
-def _gunzip(name: str, packed: Bytes) -> bytes:
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
-            data = file.read(_SAFE_TO_HOLD)
-            if len(data) < _SAFE_TO_HOLD:
-                return data
-            size = file.seek(MAX_BYTES + 1)  # measures it without holding it
-            if size > MAX_BYTES:
-                raise too_large(name)
-            file.seek(0)
-            return file.read(size)
-    except (OSError, EOFError, zlib.error):
-        raise BbcastError("the gzip file is cut off or damaged", "Copy or export it again", name) from None

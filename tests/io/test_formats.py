@@ -1,15 +1,21 @@
-"""Excel, Parquet, Stata and SPSS."""
+"""Parquet, Stata and SPSS, and what holds for every format."""
 
 import datetime as dt
+from decimal import Decimal
 
+import numpy as np
+import pandas as pd
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pyreadstat
 import pytest
-import xlsxwriter
 from polars.testing import assert_frame_equal
 
 import bbcast
-from tests.helpers import random_wave, row, said
+from bbcast.io.problems import Log
+from tests.helpers import random_wave, said
+from tests.io.tables import columns_of, table_of
 
 WRITERS = {
     "xlsx": lambda frame, path: frame.write_excel(path),
@@ -65,55 +71,106 @@ def test_a_column_that_is_empty_for_100_000_rows_is_still_read(suffix, tmp_path)
     assert bbcast.forecast(path, draws=0)["states"]["share_rep"][0] == pytest.approx(100 / 100_001)
 
 
-def workbook(path, **sheets):
-    with xlsxwriter.Workbook(path) as book:
-        for title, rows in sheets.items():
-            sheet = book.add_worksheet(title)
-            for number, cells in enumerate(rows):
-                sheet.write_row(number, 1, cells)
+@pytest.mark.parametrize("suffix", ["dta", "parquet"])
+def test_single_precision_numbers_match_the_codebook(suffix, tmp_path, save):
+    wave = pd.DataFrame({"own_dem": [100, 0], "own_rep": [0, 100], "own_turnout": np.float32([99.9, 50])})
+    path = tmp_path / f"wave.{suffix}"
+    wave.to_stata(path) if suffix == "dta" else wave.to_parquet(path)
+    assert bbcast.forecast(path, map=save("missing = [99.9]", "b.toml"), draws=0)["states"]["margin"][0] == 0
+
+
+SPSS_DAY = 13_822_531_200  # 20 October 2020, in seconds from 14 October 1582
+
+
+@pytest.mark.parametrize(
+    ("suffix", "display", "stored", "shown"),
+    [
+        *(("dta", display, 22208, "2020-10-20") for display in ("%td", "%tdDD/NN/CCYY", "%-tdMon_dd", "%dM_d,_CY")),
+        ("dta", "%tcDDmonCCYY_HH:MM", 22208.5 * 86_400_000, "2020-10-20 12:00:00"),
+        ("dta", "%tcHH:MM", 22208.5 * 86_400_000, "2020-10-20 12:00:00"),
+        ("dta", "%tw", 60 * 52 + 2, "2020-01-15"),
+        ("dta", "%tm", 60 * 12 + 9, "2020-10-01"),
+        ("dta", "%tq", -1, "1959-10-01"),
+        ("dta", "%th", 121, "2020-07-01"),
+        ("dta", "%ty", 2020, "2020.0"),
+        *(("sav", display, SPSS_DAY, "2020-10-20") for display in ("ADATE10", "JDATE7", "WKYR10", "MOYR8", "QYR8")),
+        ("sav", "DATETIME20", SPSS_DAY + 60, "2020-10-20 00:01:00"),
+        ("sav", "TIME8", 90_000, "25:00:00"),
+        ("sav", "DOLLAR8", 5, "5.0"),
+    ],
+)
+def test_a_date_in_any_display_format(suffix, display, stored, shown, tmp_path):
+    WRITERS[suffix](pl.DataFrame({"d": [float(stored), None]}), path := tmp_path / "w", variable_format={"d": display})
+    assert [str(cell) for cell in columns_of(path)["d"]] == [shown, "None"]
+
+
+@pytest.mark.parametrize("far", [6.3e12, 1e300, -1e15])
+@pytest.mark.parametrize(("suffix", "display", "day"), [("sav", "DATETIME20", SPSS_DAY), ("dta", "%td", 22208)])
+def test_a_date_past_any_calendar_costs_only_its_row(suffix, display, day, far, tmp_path):
+    wave = pl.DataFrame({"date": [far] + [float(day)] * 9, "own_dem": 60, "own_rep": 40})
+    WRITERS[suffix](wave, path := tmp_path / f"w.{suffix}", variable_format={"date": display})
+    result = bbcast.forecast(path, every="1d", draws=0)
+    assert result["states"].select("wave", "n").rows() == [("2020-10-20", 9)]
+    assert "line 2, column date" in said(result, "warning")
+
+
+def with_stray_bytes(suffix, path):
+    """A file in UTF-8, but for one value label and one cell in Windows-1250."""
+    wave = pl.DataFrame({"town": ["Zürich", "Genève"], "code": [1, 2], "note": ["?#?#", "a"], "own_a": 60, "own_b": 40})
+    WRITERS[suffix](wave, path, variable_value_labels={"code": {1: "?#?#", 2: "Köln"}})
+    path.write_bytes(path.read_bytes().replace(b"?#?#", "Łódź".encode("cp1250")))
     return path
 
 
-def test_a_workbook_with_notes_a_title_wording_and_totals(tmp_path):
-    rows = [[], ["Our poll"], ["state", "own_dem", "own_rep"], ["Where?", "Democrat?", "Republican?"]]
-    rows += [["CA", 60, 40]] * 30 + [[], ["CA", "70 %", 30], ["CA", "what", 30], ["Total", 1870, 1260]]
-    result = bbcast.forecast(workbook(tmp_path / "w.xlsx", Notes=[["Made by us"]], Data=rows))
-    assert row(result["states"], state="CA")["share_dem"] == pytest.approx(1870 / 31)
-    assert said(result, "warning").startswith("1 answer left out")
-    assert "line 37, column own_dem ('what')" in said(result, "warning")
+@pytest.mark.parametrize("suffix", ["dta", "sav"])
+def test_text_in_another_encoding_costs_nothing_else(suffix, tmp_path):
+    path = with_stray_bytes(suffix, tmp_path / f"w.{suffix}")
+    assert "Windows-1252" not in said(bbcast.forecast(path, draws=0))
+    log = Log()
+    assert columns_of(path, log)["town"] == ["Zürich", "Genève"]
+    assert "--encoding" in log.messages()[0].text
+    assert columns_of(path, encoding="cp1250")["note"] == ["Łódź", "a"]
+    assert table_of(path, encoding="cp1250").value_labels[1] == {"1": "Łódź", "2": "Köln"}
 
 
-def test_two_sheets_of_answers_are_refused_rather_than_one_dropped(tmp_path):
-    rows = [["own_dem", "own_rep"], [60, 40]]
-    with pytest.raises(bbcast.BbcastError, match="June and May both hold"):
-        bbcast.forecast(workbook(tmp_path / "w.xlsx", May=rows, June=[["own_dem", "own_rep", "weight"], [50, 50, 1]]))
+@pytest.mark.parametrize("version", [114, 117, 118, 119])
+def test_stata_files_as_pandas_saves_them_under_any_name(version, tmp_path):
+    wave = pd.DataFrame({"town": ["Zürich"], "vote": pd.Categorical(["Grüne"]), "day": [pd.Timestamp("2020-10-20")]})
+    wave.to_stata(path := tmp_path / "w", version=version, write_index=False, convert_dates={"day": "td"})
+    assert columns_of(path) == {"town": ["Zürich"], "vote": [0], "day": [dt.date(2020, 10, 20)]}
+    assert table_of(path).value_labels == {1: {"0": "Grüne"}}
 
 
-def test_a_formula_error_is_reported(tmp_path):
-    with xlsxwriter.Workbook(path := tmp_path / "w.xlsx") as book:
-        sheet = book.add_worksheet()
-        for number, cells in enumerate([["own_dem", "own_rep"], [60, 40], [None, 100]]):
-            sheet.write_row(number, 1, cells)
-        sheet.write_formula("B3", "=#REF!", None, "#REF!")
-    with pytest.raises(bbcast.BbcastError, match=r"line 3, column own_dem: .*'#REF!'"):
-        bbcast.forecast(path, strict=True)
+@pytest.mark.parametrize(("suffix", "how"), [("dta", {}), ("sav", {"row_compress": True}), ("sav", {"compress": True})])
+def test_a_file_that_is_read_in_parts_keeps_every_row(suffix, how, tmp_path, monkeypatch):
+    monkeypatch.setattr("bbcast.io.labelled._CELLS_AT_ONCE", 14)
+    wave = pl.DataFrame({"a": [None] * 10 + list(range(20)), "b": [str(i) for i in range(30)]})
+    WRITERS[suffix](wave, path := tmp_path / "w", **how)
+    assert columns_of(path) == wave.to_dict(as_series=False)
 
 
-def test_a_stray_cell_far_out_is_refused_and_a_chart_sheet_passes_quietly(tmp_path, cli):
-    for name, last in (("far.xlsx", "XFD1048576"), ("near.xlsx", "C2")):
-        with xlsxwriter.Workbook(tmp_path / name) as book:
-            sheet, chart = book.add_worksheet(), book.add_chart({"type": "bar"})
-            sheet.write_row(0, 0, ["own_dem", "own_rep", "note"])
-            sheet.write_row(1, 0, [60, 40])
-            sheet.write(last, "x")
-            chart.add_series({"values": "=Sheet1!$A$2:$B$2"})
-            book.add_chartsheet().set_chart(chart)
-    assert "reaches to cell XFD1048576" in cli("national", "far.xlsx").stderr
-    assert cli("national", "near.xlsx").stderr == ""
-
-
-def test_one_typed_decimal_comma_leaves_excels_own_numbers_alone_and_other_sheets_do_no_harm(tmp_path, cli):
-    rows = [["empty", "weight", "own_dem", "own_rep"], [None, 1.125, 100, 0], [None, "0,75", 0, 100]]
-    workbook(tmp_path / "w.xlsx", Quotas=[["state", "age", "n"], ["CA", 30, 2]], Data=rows)
-    done = cli("national", "w.xlsx", "--table", "shares", "--draws", "0")
-    assert (done.stdout.splitlines()[1], done.stderr) == ("w,own,dem,60.0,,", "")
+def test_parquet_columns_of_any_type_pass_through_every_command(tmp_path, save, capfd):
+    late = dt.datetime(2020, 10, 20, 23, tzinfo=dt.UTC)
+    wave = pa.table(
+        {
+            "date": pa.array([late, late], pa.timestamp("us", "+05:30")),
+            "own_dem": [Decimal("60.500"), Decimal("29.500")],
+            "own_rep": [39.5, 70.5],
+            "sex": pa.array(["f", "m"]).dictionary_encode(),
+            "took": [dt.timedelta(minutes=5), None],
+            "tags": [["a"], []],
+            "more": [{"a": 1}, None],
+            "blob": [b"\xff", b"x"],
+            "far": pa.array([2**31 - 1, 0], pa.date32()),
+            "nothing": [None, None],
+        }
+    )
+    pq.write_table(wave, path := tmp_path / "w.parquet")
+    for given in (path, wave):
+        states = bbcast.forecast(given, every="1d", draws=0)["states"]
+        assert states.select("wave", "margin").row(0) == ("2020-10-20", pytest.approx(-10))
+        bbcast.check(given)
+        (weighted, *_) = bbcast.weight(given, targets=save("variable,level,share\nsex,f,50\nsex,m,50\n")).values()
+        assert weighted.select("took", "tags", "far").row(0) == ("0:05:00", '["a"]', "2147483647")
+        weighted.write_csv()
+    assert capfd.readouterr().err == ""
