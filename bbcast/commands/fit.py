@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from bbcast.arrays import Floats, ratio
-from bbcast.commands.forecasts import forecaster_for
 from bbcast.commands.study import Study
 from bbcast.errors import BbcastError, listed
 from bbcast.result import Result, columns, frame
@@ -22,11 +21,11 @@ _WEIGHTS = [f"weight_{question}" for question in QUESTIONS]
 def fit_tables(study: Study) -> Result:
     rows, unfit = [], []
     for wave in study.each_wave("Fitting"):
-        forecaster = forecaster_for(study, wave)
-        if forecaster.fit is None or not forecaster.n.any():
+        sample = study.sample(wave)
+        if sample.fit is None or not sample.complete.any():
             unfit.append(wave)
         else:
-            rows.append(_parameters(study, wave, forecaster.fit, forecaster.n))
+            rows.append(_parameters(study, wave, sample.fit, sample.complete))
     needs = "a fit needs people who answered both the winner question and own or social"
     if not rows:
         raise BbcastError(needs, "Use bbcast forecast for the questions that were asked", unfit[0].files)

@@ -1,58 +1,98 @@
 """The tables of `forecast` and `national`, which differ in little but a state column."""
 
-from collections.abc import Collection
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import polars as pl
 
-from bbcast.arrays import Floats, Ints
-from bbcast.commands.change import change_rows
-from bbcast.commands.college import college_rows, drawn_votes
-from bbcast.commands.forecasts import Forecast, WaveForecasts, forecast_waves
-from bbcast.commands.intervals import interval
-from bbcast.commands.scoring import NEEDS_RESULTS, national_accuracy, share_error, state_accuracy
+from bbcast.arrays import Floats
 from bbcast.commands.study import Study
-from bbcast.result import Result, Rows, columns, frame
+from bbcast.errors import BbcastError, listed
+from bbcast.methods import METHODS, RECOMMENDED
+from bbcast.methods.core.forecast import Draws, WaveForecasts, draws_of
+from bbcast.methods.core.model import Model
+from bbcast.outcomes.change import change_rows
+from bbcast.outcomes.college import college_rows, drawn_votes
+from bbcast.outcomes.scoring import NEEDS_RESULTS, national_accuracy, state_accuracy
+from bbcast.outcomes.tables import draw_columns, main_columns, score_columns, share_columns
+from bbcast.result import Result, Rows, Schema, columns, frame
+from bbcast.stats.nation import ENOUGH_COVERED, covered
 
 
 def forecast_tables(study: Study, wanted: Collection[str], national: bool) -> Result:
-    rows: dict[str, Rows] = {name: [] for name in ("main", "shares", "change", "draws", "college")}
+    """The `wanted` tables, of the nation or of each state."""
+    election, level = study.election, study.settings.level
     missing = _missing(study)
     making = [name for name in wanted if name not in missing]
-    previous: WaveForecasts | None = None
-    won: dict[str, Floats | None] = {}  # ends as the last wave's electoral votes, for the report's histogram
-    for made in forecast_waves(study, national, making):
-        for forecast in made.of(national):
-            shown = np.zeros(1, int) if national else study.in_order(~np.isnan(forecast.point[0]))
-            about = {"wave": made.wave.label, "state": study.names[shown], "method": forecast.method}
-            rows["main"].append(about | _main_columns(study, forecast, shown, national))
-            if "shares" in making:
-                rows["shares"].append(_each(about, len(forecast.point)) | _share_columns(study, forecast, shown))
-            if "draws" in making and forecast.draws is not None:
-                rows["draws"].append(_each(about, study.settings.draws) | _draw_columns(study, forecast, shown))
+    rows: dict[str, Rows] = defaultdict(list)
+    previous: Model | None = None
+    college_draws: dict[str, Floats] = {}
+    for forecasts in forecast_waves(study, national, making):
+        _add_forecast_rows(rows, study, forecasts, making, national)
         if "change" in making and previous:
-            rows["change"] += change_rows(study, previous, made, national)
+            rows["change"] += change_rows(previous, forecasts, national, study.log)
         if "college" in making:
-            won = {each.method: drawn_votes(study, made.wave.label, each) for each in made.of(national=False)}
-            rows["college"] += college_rows(study, made.wave.label, won)
-        previous = made
+            college_draws = drawn_votes(forecasts, study.log)
+            rows["college"] += college_rows(forecasts.label, college_draws, election.options, level)
+        previous = forecasts.model
 
-    schemas = _schemas(study.election.options, national)
-    tables = {name: _by_state(study, frame(schemas[name], rows[name])) for name in rows if name in ("main", *wanted)}
+    tables = {}
+    for name, schema in _schemas(election.options, national).items():
+        if name == "main" or name in wanted:
+            tables[name] = _by_state(study, frame(schema, rows[name]))
     tables["national" if national else "states"] = tables["main"]
     if "accuracy" in wanted:
-        tables["accuracy"] = (national_accuracy if national else state_accuracy)(tables["main"])
-    recalled = made.forecaster.summary.terms.poll.past_vote is not None
-    return study.result({name: tables[name] for name in wanted}, missing, college_draws=won, recalled=recalled)
+        tables["accuracy"] = national_accuracy(tables["main"]) if national else state_accuracy(tables["main"])
+    recalled = forecasts.model.sample.poll.past_vote is not None
+    details = study.details()._replace(college_draws=college_draws, recalled=recalled)
+    return study.result({name: tables[name] for name in wanted}, missing, details)
+
+
+def forecast_waves(study: Study, national: bool, wanted: Collection[str]) -> Iterator[WaveForecasts]:
+    """Each wave's forecasts, with the draws that the `wanted` tables need. Only one wave's are held at a time."""
+    settings = study.settings
+    resampled = settings.draws > 0 and bool(wanted)
+    needs_draws = resampled and bool(set(wanted) - {"change"})  # that table makes its own
+    seen = {RECOMMENDED}
+    for wave in study.each_wave("Forecasting"):
+        model = Model(study.sample(wave, resampled))
+        draws = draws_of(model, for_states=not national or "college" in wanted) if needs_draws else Draws()
+        forecasts = WaveForecasts.of(model, draws)
+        if not any(each.recommended.any() for each in (forecasts.nation if national else forecasts.states)):
+            raise _no_forecast(model)
+        _remark(study, forecasts, national)
+        seen |= {forecast.method for forecast in forecasts.kept(national)}
+        yield forecasts
+    if absent := sorted(settings.methods - seen):
+        cause = f"there is no {absent[0]} forecast, which needs {METHODS[absent[0]].needs}"
+        raise BbcastError(cause, "Supply that, or choose another --method")
+
+
+def _add_forecast_rows(
+    rows: dict[str, Rows], study: Study, forecasts: WaveForecasts, making: Collection[str], national: bool
+) -> None:
+    election, level = study.election, study.settings.level
+    for forecast in forecasts.kept(national):
+        shown = np.zeros(1, int) if national else election.in_order(forecast.kept(study.settings.methods))
+        keys = {"wave": forecasts.label, "method": forecast.method}
+        scores = score_columns(forecast, shown, election, national)
+        rows["main"].append(keys | main_columns(forecast, shown, election, level) | scores)
+        if "shares" in making:
+            rows["shares"].append(keys | share_columns(forecast, shown, election, level))
+        if "draws" in making and forecast.draws is not None:
+            rows["draws"].append(keys | draw_columns(forecast, shown, election))
 
 
 def _missing(study: Study) -> dict[str, str]:
+    """What each table that cannot be made needs."""
     election, missing = study.election, {}
     if election.results is None:
         missing["accuracy"] = NEEDS_RESULTS
-    if election.margin is None or len(study.waves) < 2:
-        missing["change"] = "two waves or more" if election.margin else "--margin, to say whose lead to follow"
+    if election.margin is None:
+        missing["change"] = "--margin, to say whose lead to follow"
+    elif len(study.waves) < 2:
+        missing["change"] = "two waves or more"
     if not study.settings.draws:
         missing["draws"] = missing["college"] = "--draws above 0"
     if election.electoral_votes is None:
@@ -60,7 +100,7 @@ def _missing(study: Study) -> dict[str, str]:
     return missing
 
 
-def _schemas(options: Collection[str], national: bool) -> dict[str, dict[str, type[pl.DataType]]]:
+def _schemas(options: Collection[str], national: bool) -> dict[str, Schema]:
     state = [] if national else ["state"]
     shares = [f"share_{option}" for option in options]
     scores = ["margin", "margin_low", "margin_high", "p_lead", "actual_margin", "margin_error", "share_error"]
@@ -74,47 +114,36 @@ def _schemas(options: Collection[str], national: bool) -> dict[str, dict[str, ty
     }
 
 
-def _main_columns(study: Study, forecast: Forecast, shown: Ints, national: bool) -> dict[str, Any]:
-    election, point = study.election, forecast.point[:, shown]
-    made: dict[str, Any] = {f"share_{option}": 100 * row for option, row in zip(election.options, point, strict=True)}
-    made["recommended"], made["population_covered"] = forecast.recommended, forecast.covered
-    made["n"] = None if forecast.n is None else forecast.n[shown]
-    made["margin"] = 100 * election.margin_of(point)
-    if forecast.draws is not None and election.margin:
-        margins = 100 * election.margin_of(forecast.draws)[:, shown]
-        made["margin_low"], made["margin_high"] = interval(margins, study.settings.level)
-        made["p_lead"] = (margins > 0).mean(0)
-    if results := election.results:
-        actual = results.nation[:, None] if national else results.states[:, shown]
-        made["actual_margin"] = 100 * election.margin_of(actual)
-        made["margin_error"] = made["margin"] - made["actual_margin"]
-        made["share_error"] = 100 * share_error(point, actual, election.options, results.lacks)
-    return made
-
-
-def _each(about: dict[str, Any], times: int) -> dict[str, Any]:
-    return about | {"state": about["state"].repeat(times)}
-
-
-def _share_columns(study: Study, forecast: Forecast, shown: Ints) -> dict[str, Any]:
-    made = {"option": np.tile(np.array(study.election.options, object), len(shown))}
-    made["share"] = 100 * forecast.point[:, shown].T.ravel()
-    if forecast.draws is not None:
-        ends = interval(forecast.draws[:, :, shown].transpose(1, 2, 0), study.settings.level)
-        made["low"], made["high"] = (100 * end.ravel() for end in ends)
-    return made
-
-
-def _draw_columns(study: Study, forecast: Forecast, shown: Ints) -> dict[str, Any]:
-    assert forecast.draws is not None
-    by_option = zip(study.election.options, forecast.draws, strict=True)
-    made = {f"share_{option}": 100 * draws[:, shown].T.ravel() for option, draws in by_option}
-    return made | {"draw": np.tile(np.arange(study.settings.draws) + 1, len(shown))}
-
-
 def _by_state(study: Study, table: pl.DataFrame) -> pl.DataFrame:
-    """Within each wave, a state's rows stand together."""
+    """The table with each state's rows together, within each wave."""
     if "state" not in table.columns or table.is_empty():
         return table
     order = study.names[study.in_order(np.ones(len(study.regions), bool))].tolist()
     return table.sort(pl.col("wave").rle_id(), pl.col("state").cast(pl.Enum(order)), maintain_order=True)
+
+
+def _no_forecast(model: Model) -> BbcastError:
+    wave = model.sample.wave
+    estimates = [estimate for method, estimate in model.point.items() if not METHODS[method].yardstick]
+    if all(np.isnan(each.states).all() for each in estimates):
+        return BbcastError(f"every turnout in wave {wave.label} is 0", "Check the turnout columns", wave.files)
+    most = max(covered(each.weighted, model.sample.population) for each in estimates)
+    cause = f"wave {wave.label} covers {int(100 * most)}% of the population; the nation needs {ENOUGH_COVERED:.0%}"
+    return BbcastError(cause, "Use bbcast forecast for its regions", wave.files)
+
+
+def _remark(study: Study, forecasts: WaveForecasts, national: bool) -> None:
+    log, model = study.log, forecasts.model
+    in_nation = {each.method for each in forecasts.nation}
+    lacking = [each.method for each in forecasts.states if each.n is not None and each.method not in in_nation]
+    if national and lacking:
+        log.note(
+            f"No national forecast by {listed(lacking)} in wave {forecasts.label}: "
+            "too little of the population is covered."
+        )
+    if study.settings.baseline is not None and "anchored" not in model.estimators:
+        log.note(f"No anchored forecast, which needs {METHODS['anchored'].needs}.")
+    for estimator in model.estimators.values():
+        estimator.remark(log)
+    if not national and not model.sample.weighted_states:
+        log.note("Survey weights were left off the states, as in the paper; --weighting all applies them.")

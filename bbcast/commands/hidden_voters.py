@@ -7,10 +7,10 @@ import numpy as np
 
 from bbcast.arrays import Floats, group_sums, ratio
 from bbcast.commands.carry import Carried, with_carried
-from bbcast.commands.scoring import NEEDS_RESULTS
 from bbcast.commands.split import social_errors, split_columns
 from bbcast.commands.study import Study
 from bbcast.errors import BbcastError, listed
+from bbcast.outcomes.scoring import NEEDS_RESULTS
 from bbcast.result import Result, Rows, columns, frame
 from bbcast.stats.statistics import group_means, ordinary_least_squares, weighted_line
 from bbcast.survey.fields import REASONS
@@ -36,17 +36,17 @@ def hidden_voter_tables(study: Study, wanted: Collection[str]) -> Result:
             study.log.note(f"No hidden voters for wave {wave.label}: nobody gave both those answers and a social one.")
             continue
         usable = True
-        made: dict[str, Rows] = {}
+        found: dict[str, Rows] = {}
         if "prevalence" in making:
-            made["prevalence"] = _prevalence(study, wave, estimates)
+            found["prevalence"] = _prevalence(study, wave, estimates)
         if making & {"states", "poll_error"}:
-            made["states"] = [_states(study, wave, estimates)]
-            made["poll_error"] = [_poll_error(made["states"][0])] if "poll_error" in making else []
+            found["states"] = [_states(study, wave, estimates)]
+            found["poll_error"] = [_poll_error(found["states"][0])] if "poll_error" in making else []
         if "split" in making:
-            made["split"] = _split(study, wave, estimates)
+            found["split"] = _split(study, wave, estimates)
         if "regression" in making and wave.asks("own"):
-            made["regression"] = _regressions(study, wave, answers)
-        for name, new in made.items():
+            found["regression"] = _regressions(study, wave, answers)
+        for name, new in found.items():
             rows[name] += [{"wave": wave.label} | each for each in new]
     if not usable:
         cause = "hidden voters are estimated from the social question, which none of those asked about them answered"
@@ -116,19 +116,21 @@ def _states(study: Study, wave: Wave, estimates: Estimates) -> dict[str, Any]:
     election, regions = study.election, len(study.regions)
     by_state = {pair: 100 * group_means(values, wave.region, regions).mean for pair, values in estimates.items()}
     n = group_sums(wave.region, regions, np.logical_or.reduce([~np.isnan(values) for values in estimates.values()]))
-    made = {"state": study.names, "n": n, "gap": n * np.nan, "poll_error": n * np.nan}
+    found = {"state": study.names, "n": n, "gap": n * np.nan, "poll_error": n * np.nan}
     for option in election.options:
-        made[f"hidden_{option}"] = _mean_of([means for (_, each), means in by_state.items() if each == option], regions)
+        found[f"hidden_{option}"] = _mean_of(
+            [means for (_, each), means in by_state.items() if each == option], regions
+        )
     if rivals := _rivals(study):
         # Reason by reason, so that one asked of a single option can't tilt the gap.
         pairs = [(by_state.get((reason, rivals[0])), by_state.get((reason, rivals[1]))) for reason in REASONS]
-        made["gap"] = _mean_of(
+        found["gap"] = _mean_of(
             [second - first for first, second in pairs if first is not None and second is not None], regions
         )
     if (polls := election.polls_for(wave.label)) and election.results:
-        made["poll_error"] = 100 * election.margin_of(polls.states - election.results.states)
+        found["poll_error"] = 100 * election.margin_of(polls.states - election.results.states)
     shown = study.in_order(n > 0)
-    return {name: values[shown] for name, values in made.items()}
+    return {name: values[shown] for name, values in found.items()}
 
 
 def _mean_of(arrays: list[Floats], length: int) -> Floats:
@@ -159,6 +161,6 @@ def _regressions(study: Study, wave: Wave, answers: Carried) -> Rows:
             if (who := voters & ~np.isnan(hiding[option])).any():
                 predictors = [own[option], social[option] - social[rival]]
                 fitted = ordinary_least_squares([100 * each[who] for each in predictors], 100 * hiding[option][who])
-                about = {"reason": reason, "option": options[option], "n": who.sum()}
-                rows.append(about | {"term": ["intercept", "own", "social_gap"], **fitted._asdict()})
+                keys = {"reason": reason, "option": options[option], "n": who.sum()}
+                rows.append(keys | {"term": ["intercept", "own", "social_gap"], **fitted._asdict()})
     return rows

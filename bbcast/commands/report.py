@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from bbcast.commands import hidden_voters, representativeness
+from bbcast.commands.details import Provenance, details_of
 from bbcast.commands.fit import fit_tables
 from bbcast.commands.forecast import forecast_tables
 from bbcast.commands.study import FOR_FIT, FOR_FORECASTS, FOR_HIDDEN_VOTERS, FOR_REPRESENTATIVENESS, Study, open_study
@@ -26,7 +27,7 @@ _OPTIONAL = {*FOR_FIT, *FOR_HIDDEN_VOTERS, *FOR_REPRESENTATIVENESS} - {*FOR_FORE
 def report_tables(waves: Inputs, settings: Settings) -> Result:
     """Tables named like `national-college`, and only those that have rows.
 
-    `report-waves`, `report-problems` and `about` hold no folder names and no cells, as the page gets passed around.
+    `report-waves`, `report-problems` and the details hold no folder names and no cells, as the page gets passed around.
     """
     layouts: list[Layout] = []
     study = open_study(waves, settings, {*FOR_FORECASTS, *_OPTIONAL}, Log(settings.strict, spare=_OPTIONAL), layouts)
@@ -37,21 +38,18 @@ def report_tables(waves: Inputs, settings: Settings) -> Result:
         for name, table in result.items()
         if table.height
     }
-    college_draws = results["national"].about["college_draws"] if "national-college" in tables else {}
     tables |= {"report-waves": _waves(study), "report-problems": _problems(study.log)}
 
     given = [*(waves if isinstance(waves, list | tuple) else [waves]), *vars(settings).values()]
     folders = _folders([*given, *(layout.file for layout in layouts)])
-    return study.result(
-        tables,
-        {},
-        college_draws=college_draws,
-        recalled=results["forecast"].about["recalled"],
+    remarks = dict.fromkeys(remark.text for remark in study.log.remarks)
+    provenance = Provenance(
         files=[Path(layout.file).name for layout in layouts],
         made_up=any(MADE_UP in layout.header for layout in layouts),
-        remarks=[folders.sub("", text) for text in dict.fromkeys(remark.text for remark in study.log.remarks)],
-        **{name: getattr(settings, name) for name in ("draws", "seed", "shared_error", "state_error")},
+        remarks=[folders.sub("", text) for text in remarks],
     )
+    details = details_of(results.get("national", results["forecast"]))
+    return study.result(tables, {}, details._replace(provenance=provenance))
 
 
 def _analyses(study: Study) -> dict[str, Result]:

@@ -6,10 +6,10 @@ import numpy as np
 
 from bbcast.arrays import Floats, group_sums
 from bbcast.commands.carry import Carried, with_carried
-from bbcast.commands.scoring import NEEDS_RESULTS
 from bbcast.commands.split import social_errors, split_columns
 from bbcast.commands.study import Study
 from bbcast.errors import BbcastError
+from bbcast.outcomes.scoring import NEEDS_RESULTS
 from bbcast.result import Result, Rows, columns, frame
 from bbcast.stats.nation import population_mean
 from bbcast.stats.statistics import group_means
@@ -41,14 +41,14 @@ def representativeness_tables(study: Study, wanted: Collection[str]) -> Result:
     for wave, answers in with_carried(study, _FIELDS):
         errors = social_errors(study, wave) if "split" in wanted and "split" not in missing else None
         for circle, variable in CIRCLES.items():
-            about, levels = {"wave": wave.label, "variable": variable}, demographics.levels(variable)
+            keys, levels = {"wave": wave.label, "variable": variable}, demographics.levels(variable)
             if "demographics" in wanted and (circle in answers or variable in answers):
                 population = 100 * _population(study, wave, *shares[variable]) if known else None
-                made = _sample_and_circle(wave, answers, circle, len(levels))
-                rows["demographics"].append(about | made | {"level": levels, "population": population})
+                found = _sample_and_circle(wave, answers, circle, len(levels))
+                rows["demographics"].append(keys | found | {"level": levels, "population": population})
             if errors is not None and circle in answers:
                 gap = np.abs(answers[circle] - shares[variable][0].take(wave.region, axis=1)).mean(0)
-                rows["split"].append(about | split_columns(study, wave, errors, gap, "farther", "closer"))
+                rows["split"].append(keys | split_columns(study, wave, errors, gap, "farther", "closer"))
     return study.result({name: frame(_SCHEMAS[name], rows[name]) for name in wanted}, missing)
 
 
@@ -75,7 +75,7 @@ def _missing(study: Study) -> dict[str, str]:
 def _population(study: Study, wave: Wave, by_state: Floats, nation: Floats) -> Floats:
     """The nation's shares, or for a poll of a few states, theirs."""
     people = group_sums(wave.region, len(study.regions))
-    if np.isnan(nation).any() or (study.regions.us and not study.is_national(people)):
+    if np.isnan(nation).any() or (study.regions.us and not study.election.covers_us(people)):
         return population_mean(by_state, study.population(wave) * (people > 0))[:, 0]
     return nation
 
@@ -84,8 +84,8 @@ def _sample_and_circle(wave: Wave, answers: Carried, circle: str, levels: int) -
     by_level = {"circle": answers[circle]} if circle in answers else {}
     if (own_level := answers.get(CIRCLES[circle])) is not None:
         by_level["sample"] = np.where(np.isnan(own_level), np.nan, own_level == np.arange(levels)[:, None])
-    made, everyone = {}, np.zeros(len(wave.region), np.intp)
+    found, everyone = {}, np.zeros(len(wave.region), np.intp)
     for name, rows in by_level.items():
         mean, variance, _ = np.hstack([group_means(row, everyone, 1, wave.weight) for row in rows])
-        made[name], made[f"{name}_se"] = 100 * mean, 100 * np.sqrt(variance)
-    return made
+        found[name], found[f"{name}_se"] = 100 * mean, 100 * np.sqrt(variance)
+    return found

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from bbcast.arrays import Floats, ratio
-from bbcast.commands.scoring import share_error
 from bbcast.commands.study import Study
+from bbcast.outcomes.scoring import share_error
 from bbcast.stats.statistics import above_median
 from bbcast.survey.wave import Wave
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,20 +9,18 @@ import polars as pl
 
 from bbcast import progress
 from bbcast.arrays import Bools, Floats, Ints, group_sums
-from bbcast.commands.params import frozen_slopes
+from bbcast.commands.details import Details
 from bbcast.elections.demographics import VARIABLES, Demographics
 from bbcast.elections.election import Election, load_election
 from bbcast.elections.presets import preset
 from bbcast.elections.regions import Regions
-from bbcast.elections.sources import preset_rows
-from bbcast.errors import BbcastError, listed
+from bbcast.errors import BbcastError, UsageError, listed, quoted
 from bbcast.io.problems import Log
 from bbcast.io.sources import Inputs
-from bbcast.io.text import natural
+from bbcast.methods import METHODS, RECOMMENDED
+from bbcast.methods.core.sample import Sample, poll_of
 from bbcast.result import Result
 from bbcast.settings import Settings
-from bbcast.stats.fit import Slopes
-from bbcast.stats.nation import is_enough
 from bbcast.survey.fields import CIRCLES, REASONS
 from bbcast.survey.layout import Layout
 from bbcast.survey.read import read_survey
@@ -45,23 +42,19 @@ class Study:
     waves: list[Wave]
     election: Election
     demographics: Demographics | None
-    frozen: Slopes | None
 
     @property
     def regions(self) -> Regions:
         return self.election.regions
 
-    @cached_property
+    @property
     def names(self) -> np.typing.NDArray[Any]:
-        return np.array(self.regions.names, object)
-
-    @cached_property
-    def _order(self) -> Ints:
-        return np.array(sorted(range(len(self.regions)), key=lambda region: natural(self.regions.names[region])))
+        """The regions' names, as an array."""
+        return self.election.names
 
     def in_order(self, shown: Bools) -> Ints:
         """The indices of these regions, sorted by name."""
-        return self._order[shown[self._order]]
+        return self.election.in_order(shown)
 
     def each_wave(self, doing: str) -> Iterator[Wave]:
         for number, wave in enumerate(self.waves, 1):
@@ -74,25 +67,29 @@ class Study:
             return group_sums(wave.region, len(self.regions), wave.weight)
         return self.election.population
 
-    def is_national(self, people: Floats) -> bool:
-        """Whether these are US states that hold 80% of its adults."""
-        if not self.regions.us:
-            return False
-        adults = preset_rows("population", preset(self.settings.election).population, ["state"], ["adults"])
-        polled = [people[self.regions.find(state)] > 0 for state in adults.labels["state"]]
-        return is_enough(float(np.average(polled, weights=adults.numbers["adults"])))
+    def sample(self, wave: Wave, draws: bool = False) -> Sample:
+        """A wave as the methods see it, ready for resampling if `draws`."""
+        return Sample(wave, poll_of(wave, len(self.regions)), self.election, self.settings, draws)
 
-    def result(self, tables: dict[str, pl.DataFrame], missing: dict[str, str], **about: Any) -> Result:
-        margin, votes = self.election.margin, self.election.electoral_votes
-        about |= {
-            "options": list(self.election.options),
-            "margin": margin.sides if margin else None,
-            "election": self.settings.election,
-            "level": self.settings.level,
-            "electoral_votes": None if votes is None else float(votes.sum()),
-            "region": "state" if self.regions.us else "region",
-        }
-        return Result(tables, self.log.messages(), missing, about)
+    def details(self) -> Details:
+        settings, margin, votes = self.settings, self.election.margin, self.election.electoral_votes
+        return Details(
+            options=list(self.election.options),
+            sides=margin.sides if margin else (),
+            election=settings.election,
+            region="state" if self.regions.us else "region",
+            electoral_votes=None if votes is None else float(votes.sum()),
+            level=settings.level,
+            draws=settings.draws,
+            seed=settings.seed,
+            shared_error=settings.shared_error,
+            state_error=settings.state_error,
+        )
+
+    def result(
+        self, tables: dict[str, pl.DataFrame], missing: dict[str, str], details: Details | None = None
+    ) -> Result:
+        return Result(tables, self.log.messages(), missing, {"details": details or self.details()})
 
 
 def open_study(
@@ -102,7 +99,13 @@ def open_study(
     log: Log | None = None,
     layouts: list[Layout] | None = None,
 ) -> Study:
-    """`layouts` gains how each file was understood, even if reading then fails."""
+    """The waves, read with the `extras` fields, and their election.
+
+    `layouts` gains how each file was understood, even if reading then fails.
+    """
+    known = [RECOMMENDED, *METHODS]
+    if unknown_methods := sorted(settings.methods.difference(known)):
+        raise UsageError(f"--method has no {quoted(unknown_methods[0])}", f"Choose from {listed(known, len(known))}")
     log = log or Log(settings.strict, spare=FOR_FIT)
     if settings.baseline is None and preset(settings.election).baseline is None:
         extras = set(extras) - {"past_vote"}
@@ -114,8 +117,7 @@ def open_study(
     election = load_election(settings, survey.options, survey.regions, log)
     shares = len(survey.regions) * len(survey.options)
     _limit_draws(settings.draws, shares, f"Give --draws {MAX_DRAWN_SHARES // shares} or fewer")
-    frozen = None if settings.params is None else frozen_slopes(settings.params, survey.regions, log)
-    study = Study(settings, log, survey.waves, election, demographics, frozen)
+    study = Study(settings, log, survey.waves, election, demographics)
     if election.polls and (without := [wave.label for wave in study.waves if not election.polls_for(wave.label)]):
         log.note(f"--polls has no rows for wave {listed(without)}; its waves are {listed(sorted(election.polls))}.")
     if election.population is not None and not election.population[:polled].all():

@@ -1,25 +1,31 @@
 """An election's tables, lined up with a survey's regions and options."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from bbcast.arrays import Floats
+from bbcast.arrays import Bools, Floats, Ints
 from bbcast.elections import sources
 from bbcast.elections.align import Aligner, Shares
 from bbcast.elections.options import OTHER, Margin, find_margin
+from bbcast.elections.params import frozen_slopes
 from bbcast.elections.presets import aliases, past_aliases, preset
 from bbcast.elections.regions import MAX_REGIONS, Regions, is_nation, too_many_regions
 from bbcast.errors import BbcastError
 from bbcast.io.lookup import Lookup
 from bbcast.io.problems import Log
-from bbcast.io.text import key
+from bbcast.io.text import key, natural
 from bbcast.settings import Settings
 from bbcast.settings.options import Input
+from bbcast.stats.fit import Slopes
+from bbcast.stats.nation import is_enough
 
 
-class Election(NamedTuple):
+@dataclass(frozen=True)
+class Election:
     options: Sequence[str]
     regions: Regions
     margin: Margin | None
@@ -28,6 +34,25 @@ class Election(NamedTuple):
     results: Shares | None
     baseline: Shares | None
     polls: dict[str, Shares]  # by the key of a wave's label; "" serves any wave
+    earlier_slopes: Slopes | None  # from --params
+    us_adults: Floats | None  # of US states, whatever --population says
+
+    @cached_property
+    def names(self) -> np.typing.NDArray[Any]:
+        """The regions' names, as an array."""
+        return np.array(self.regions.names, object)
+
+    @cached_property
+    def _order(self) -> Ints:
+        return np.array(sorted(range(len(self.regions)), key=lambda region: natural(self.regions.names[region])))
+
+    def in_order(self, shown: Bools) -> Ints:
+        """The indices of these regions, sorted by name."""
+        return self._order[shown[self._order]]
+
+    def covers_us(self, people: Floats) -> bool:
+        """Whether the regions that have people are US states that hold 80% of its adults."""
+        return self.us_adults is not None and is_enough(float(np.average(people > 0, weights=self.us_adults)))
 
     def polls_for(self, wave: str) -> Shares | None:
         return self.polls.get(key(wave), self.polls.get(""))
@@ -39,7 +64,7 @@ class Election(NamedTuple):
 
 
 def load_election(settings: Settings, options: Sequence[str], regions: Regions, log: Log) -> Election:
-    """Adds to `regions` those that only the election's tables have."""
+    """The preset's tables, or the user's in their place. `regions` gains those that only the tables have."""
     chosen = preset(settings.election)
     names, past_names = aliases(settings.election), past_aliases(settings.election)
     margin = find_margin(settings.margin, options, names)
@@ -85,4 +110,6 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
         align.result(results) if results else None,
         align.result(baseline) if baseline else None,
         align.polls(polls) if polls else {},
+        None if settings.params is None else frozen_slopes(settings.params, regions, log),
+        align.amounts(sources.preset_population(chosen)) if regions.us else None,
     )

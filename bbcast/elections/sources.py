@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from bbcast.elections.options import OTHER, option_name
-from bbcast.elections.presets import bundled
+from bbcast.elections.presets import Preset, bundled
 from bbcast.elections.regions import WHOLE, Regions
 from bbcast.errors import BbcastError, listed
 from bbcast.io.lookup import Lookup, locate, open_lookup, read_columns
@@ -34,6 +34,11 @@ def preset_rows(table: str, selector: str | None, labels: Sequence[str], numbers
         {name: [row[name] for row in rows] for name in labels},
         {name: np.array([float(row[name]) for row in rows]) for name in numbers},
     )
+
+
+def preset_population(chosen: Preset) -> Lookup:
+    """The adults of each US state."""
+    return preset_rows("population", chosen.population, ["state"], ["adults"])
 
 
 def amounts(

@@ -4,13 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bbcast.errors import UsageError, listed, quoted
+from bbcast.errors import UsageError
 from bbcast.settings.options import Input, Options, option
-from bbcast.settings.reading import QUESTIONS
 
 METHOD, INTERVALS = "Method", "Intervals"
-YARDSTICKS = ("polls", "baseline")
-METHODS = (*QUESTIONS, "bootstrap", "fixed", "frozen", "anchored", *YARDSTICKS)
 
 
 @dataclass(frozen=True)
@@ -19,7 +16,7 @@ class MethodOptions(Options):
         None,
         METHOD,
         "NAME",
-        f"Keep only this method (repeat it, or use commas): recommended, {', '.join(METHODS)}.",
+        "Keep only this method (repeat it, or use commas), such as recommended, own or bootstrap.",
     )
     params: "Input | None" = option(None, METHOD, "FILE", "An earlier fit table, for the frozen forecast.")
     slopes: str = option("state", METHOD, "HOW", "Fit slopes per state, or pooled everywhere.", ("state", "pooled"))
@@ -40,8 +37,6 @@ class MethodOptions(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if unknown := sorted(self.methods - {"recommended", *METHODS}):
-            raise UsageError(f"--method has no {quoted(unknown[0])}", f"Choose from recommended, {listed(METHODS, 12)}")
         if self.draws == 1:
             raise UsageError("one draw gives no interval", "Give --draws 0 for none, or the default 1000")
 

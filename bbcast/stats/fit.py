@@ -7,7 +7,7 @@ import numpy as np
 
 from bbcast.arrays import Bools, Floats, ratio
 from bbcast.settings.reading import QUESTIONS
-from bbcast.stats.sums import Sums
+from bbcast.stats.terms import Sums
 
 MIN_FOR_OWN_FIT = 10
 _NOTHING = 1e-10  # per respondent, what is left of a sum of squares by rounding
@@ -35,7 +35,7 @@ class Moments(NamedTuple):
 
 
 def moments(sums: Sums, asked: Sequence[str], n: Floats) -> Moments:
-    """In a draw, the multipliers are rescaled to sum to n."""
+    """The means and centred cross-products of the answers. In a draw, the multipliers are rescaled to sum to n."""
     where = [QUESTIONS.index(question) for question in asked]
     per_person = ratio(1, sums.complete * (n > 0), 0)
     means = np.zeros((3, *sums.answers.shape[1:]))
@@ -43,7 +43,8 @@ def moments(sums: Sums, asked: Sequence[str], n: Floats) -> Moments:
     cross = np.zeros((3, 3, *sums.complete.shape))
     pairs = [(i, j) for i in where for j in where if i <= j]
     for (i, j), products in zip(pairs, sums.products, strict=True):
-        cross[i, j] = cross[j, i] = (n > 1) * n * (products * per_person - np.einsum("k...,k...", means[i], means[j]))
+        covariance = products * per_person - np.einsum("k...,k...", means[i], means[j])
+        cross[i, j] = cross[j, i] = np.where(n > 1, n * covariance, 0)
     return Moments(means, cross)
 
 
@@ -59,6 +60,7 @@ def needs_pooling(cross: Floats, asked: Sequence[str], n: Floats) -> Bools:
 
 
 def fit(of: Moments, n: Floats, pooled: Bools) -> Fit:
+    """Each state's slopes and intercepts. The `pooled` states share the slopes of all states together."""
     freedom = degrees_of_freedom(n)
     own_b, own_c, own_rss = least_squares(of.cross, n)
     all_b, all_c, all_rss = least_squares(of.cross.sum(-1, keepdims=True), n.sum(keepdims=True))

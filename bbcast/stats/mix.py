@@ -5,9 +5,6 @@ import numpy as np
 from bbcast.arrays import Floats, ratio
 from bbcast.stats.fit import Slopes
 
-# The paper's average weights on own and social in 2020, for waves without the winner question.
-FIXED_WEIGHTS = np.array([13, 59, 0]) / 72
-
 
 def question_weights(slopes: Slopes, n: Floats) -> Floats:
     """(own, social, winner) by draw and state; NaN where n is 0."""
@@ -18,5 +15,5 @@ def question_weights(slopes: Slopes, n: Floats) -> Floats:
 
 
 def mix(weights: Floats, forecasts: Floats) -> Floats:
-    """A state that lacks any of the forecasts, (question, option, draw, state), has no mix."""
+    """The weighted mean of forecasts by (question, option, draw, state); NaN where a state lacks any."""
     return np.asarray(np.einsum("q...,qk...->k...", weights, forecasts))

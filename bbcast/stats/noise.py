@@ -22,3 +22,12 @@ def with_error(shares: Floats, errors: Floats) -> Floats:
     pushes = np.sqrt(shares) * errors
     pushes += shares * (1 - pushes.sum(0))
     return normalised(pushes)
+
+
+def answer_covariance(scatter: Floats, freedom: float, options: int) -> Floats:
+    """The covariance of one person's answers, by (question and option)², from their centred cross-products."""
+    if freedom > 0:
+        return scatter / freedom
+    # No state has two people to compare, so assume the widest spread: each backs one option at random.
+    questions = len(scatter) // options
+    return np.tile(np.eye(options) / options - 1 / options**2, (questions, questions))

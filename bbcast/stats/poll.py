@@ -19,6 +19,11 @@ class Poll(NamedTuple):
     weight: Floats | None = None
     past_vote: Ints | None = None  # an option's index, or negative
 
+    @property
+    def options(self) -> int:
+        """How many there are."""
+        return len(next(iter(self.questions.values())).boxes)
+
 
 def shares_of(boxes: Floats, unanswered: float = np.nan, out: Floats | None = None) -> Floats:
     """Fractions that sum to 1."""

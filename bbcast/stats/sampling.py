@@ -14,7 +14,7 @@ _MAX_IN_A_BATCH = 200  # the arrays of 51 states then stay in the processor's ca
 
 
 @dataclass
-class Spread:
+class StateSampler:
     """What the draws of one state need.
 
     Whoever holds over 1/200 of a sum gets a real multiplier. The rest are many and light, so their part is normal
@@ -32,7 +32,8 @@ class Spread:
             return
         self.heavy.append(terms[:, is_heavy])
         light = terms[:, ~is_heavy] if is_heavy.any() else terms
-        self.light = light @ light.T + (0 if self.light is None else self.light)
+        products = light @ light.T
+        self.light = products if self.light is None else self.light + products
 
 
 def _heavy(sizes: Floats) -> Bools:
@@ -48,7 +49,7 @@ def _holding(sizes: Floats, parts: int) -> Bools:
     return np.asarray((sizes * parts >= np.maximum(sizes.sum(1, keepdims=True), 1e-300)).any(0))
 
 
-def draw_sums(sums: Floats, states: list[Spread], draws: int, rng: Random) -> Iterator[Floats]:
+def draw_sums(sums: Floats, states: list[StateSampler], draws: int, rng: Random) -> Iterator[Floats]:
     """(term, draw, state), in batches of draws that keep memory flat. `sums` is (term, 1, state)."""
     terms = len(sums)
     heavy = [np.hstack(state.heavy) if state.heavy else None for state in states]

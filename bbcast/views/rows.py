@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from bbcast.views.words import About
+from bbcast.commands.details import Details
 
 
 def last_wave(table: pl.DataFrame) -> pl.DataFrame:
@@ -23,12 +23,12 @@ def scored_by_all(states: pl.DataFrame) -> pl.DataFrame:
     return scored.filter(pl.len().over("wave", "state") == pl.col("method").n_unique().over("wave"))
 
 
-def with_leaders(rows: pl.DataFrame, about: About, names: Sequence[str]) -> pl.DataFrame:
+def with_leaders(rows: pl.DataFrame, details: Details, names: Sequence[str]) -> pl.DataFrame:
     """The `leader` is a side of the margin, else one of the options' `names`; null in a tie. `lead` is in points."""
-    if about["margin"]:
-        lead, leader = rows["margin"].abs(), [about["margin"][margin < 0] for margin in rows["margin"]]
+    if details.sides:
+        lead, leader = rows["margin"].abs(), [details.side_ahead(margin) for margin in rows["margin"]]
     else:
-        shares = rows.select(f"share_{option}" for option in about["options"]).to_numpy(writable=True)
+        shares = rows.select(f"share_{option}" for option in details.options).to_numpy(writable=True)
         leader = [names[index] for index in shares.argmax(1)]
         shares.sort(1)
         lead = pl.Series(shares[:, -1] - shares[:, -2])

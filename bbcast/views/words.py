@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from bbcast.commands.details import Details
 from bbcast.errors import counted, listed
 
 Row = Mapping[str, Any]
@@ -34,78 +35,76 @@ def p_value(p: float | None) -> str:
     return "" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def margin_name(about: About) -> str:
-    return " minus ".join(about["margin"])
+def margin_name(details: Details) -> str:
+    return " minus ".join(details.sides)
 
 
-def lead(margin: float, about: About) -> str:
+def lead(margin: float, details: Details) -> str:
     """`dem +3.1` or `rep +0.4`."""
-    return f"{about['margin'][margin < 0]} +{abs(margin):.1f}"
+    return f"{details.side_ahead(margin)} +{abs(margin):.1f}"
 
 
-def standing(row: Row, about: About) -> str:
+def standing(row: Row, details: Details) -> str:
     """`dem leads rep by 3.1 points`, or without a margin the largest shares."""
-    if set(about["options"]) == {"yes", "no"}:
+    if set(details.options) == {"yes", "no"}:
         return f"yes has {row['share_yes']:.1f}% and no {row['share_no']:.1f}%"
     if row["margin"] is None:
-        ranked = sorted(about["options"], key=lambda option: -row[f"share_{option}"])
+        ranked = sorted(details.options, key=lambda option: -row[f"share_{option}"])
         return listed((f"{each} has {row[f'share_{each}']:.1f}%" for each in ranked), 4)
-    first, second = about["margin"] if row["margin"] >= 0 else about["margin"][::-1]
+    first, second = details.sides if row["margin"] >= 0 else details.sides[::-1]
     if round(row["margin"], 1) == 0:
         return f"{first} and {second} are level"
     return f"{first} leads {second} by {abs(row['margin']):.1f} points"
 
 
-def interval(row: Row, about: About) -> str:
+def interval(row: Row, details: Details) -> str:
     """`80% interval: rep +0.4 to dem +6.6`, if there is one."""
     if row["margin_low"] is None:
         return ""
-    return f"{about['level']:g}% interval: {lead(row['margin_low'], about)} to {lead(row['margin_high'], about)}"
+    return f"{details.level:g}% interval: {lead(row['margin_low'], details)} to {lead(row['margin_high'], details)}"
 
 
 def leaders_chance(row: Row) -> str:
     return chance(row["p_lead"] if row["margin"] >= 0 else 1 - row["p_lead"])
 
 
-def headline(row: Row, about: About) -> str:
+def headline(row: Row, details: Details) -> str:
     """One region's or the nation's forecast, in a sentence or two."""
     if row["p_lead"] is None:
-        return f"If held today, {standing(row, about)}."
+        return f"If held today, {standing(row, details)}."
     return (
-        f"If held today, {standing(row, about)} ({interval(row, about)}). "
-        f"The chance that {about['margin'][row['margin'] < 0]} is ahead is {leaders_chance(row)}."
+        f"If held today, {standing(row, details)} ({interval(row, details)}). "
+        f"The chance that {details.side_ahead(row['margin'])} is ahead is {leaders_chance(row)}."
     )
 
 
-def tally(led: pl.DataFrame, about: About) -> str:
+def tally(led: pl.DataFrame, details: Details) -> str:
     """`dem leads in 26 states, rep in 25`."""
     (first, most), *others = led.rows() or [("nobody", 0)]
-    return listed(
-        [f"{first} leads in {counted(most, about['region'])}", *(f"{name} in {n:,}" for name, n in others)], 4
-    )
+    return listed([f"{first} leads in {counted(most, details.region)}", *(f"{name} in {n:,}" for name, n in others)], 4)
 
 
-def basis(method: str, wave: str, people: int | None, about: About) -> str:
+def basis(method: str, wave: str, people: int | None, details: Details) -> str:
     sentence = f"This is the {method} forecast for {wave}" + (
         f", from {counted(people, 'respondent')}." if people else "."
     )
     if method != "anchored":
         return sentence
-    since = " (measured against both that result and recalled votes)" * about["recalled"]
+    since = " (measured against both that result and recalled votes)" * details.recalled
     return f"{sentence} It is mostly the previous result, moved by the poll's swing{since}."
 
 
-def college_sentence(college: pl.DataFrame, about: About) -> str:
+def college_sentence(college: pl.DataFrame, details: Details) -> str:
     """From one wave's and one method's rows."""
     top = college.sort("votes", descending=True, maintain_order=True).row(0, named=True)
     return (
-        f"In the electoral college {top['option']} averages {top['votes']:.0f} of {about['electoral_votes']:g} votes "
+        f"In the electoral college {top['option']} averages {top['votes']:.0f} of {details.electoral_votes:g} votes "
         f"({top['low']:.0f} to {top['high']:.0f}), and its chance of a majority is {chance(top['p_majority'])}."
     )
 
 
-def move_sentence(change: Row, about: About) -> str:
-    towards = about["margin"][change["change"] < 0]
+def move_sentence(change: Row, details: Details) -> str:
+    towards = details.side_ahead(change["change"])
     sentence = f"The last move, {abs(change['change']):.1f} points towards {towards} since {change['previous']},"
     if change["p"] is None:
         return f"{sentence} cannot be tested without draws."

@@ -11,16 +11,16 @@ from bbcast import progress
 from bbcast.result import Result
 from bbcast.views.report.charts.canvas import house_style
 from bbcast.views.report.charts.svg import inline_svg
+from bbcast.views.report.content import Content
 from bbcast.views.report.sections import accuracy, circles, college, forecast, hidden, left_out, questions, regions
 from bbcast.views.report.sections.assumptions import assumptions
 from bbcast.views.report.sections.opening import opening
-from bbcast.views.report.story import Story
 
 _SECTIONS = (forecast, regions, college, left_out, accuracy, questions, circles, hidden)
 
 
 def report_page(result: Result) -> str:
-    story, numbers = Story(result), count(1)
+    content, numbers = Content(result), count(1)
 
     def draw(chart: Figure, section: str, description: str) -> Markup:
         progress.now(f"Drawing: {section}")
@@ -36,10 +36,10 @@ def report_page(result: Result) -> str:
     progress.now("Laying out the report")
     with house_style():
         return templates.get_template("page.html").render(
-            opening=opening(story),
-            sections=[section for each in _SECTIONS if (section := each.section(story)).has_content],
-            assumptions=assumptions(story),
-            about=story.about,
+            opening=opening(content),
+            sections=[section for each in _SECTIONS if (section := each.section(content)).has_content],
+            assumptions=assumptions(content),
+            about=content.details,
             version=bbcast.__version__,
             draw=draw,
         )

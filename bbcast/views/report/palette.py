@@ -6,6 +6,8 @@ from itertools import cycle
 
 from matplotlib.colors import to_hex, to_rgb
 
+from bbcast.methods import METHODS
+
 INK, MUTED, GREY, RULE, BLANK = "#1a1a1a", "#595959", "#8c8c8c", "#e3e3e3", "#f1f1f1"
 BLUE, RED, ORANGE, GREEN, SKY, WINE = "#1769aa", "#c8431f", "#e69f00", "#009e73", "#56b4e9", "#882255"
 DISTINCT = (BLUE, ORANGE, GREEN, WINE, SKY, RED, "#332288", "#cc79a7")
@@ -29,17 +31,26 @@ class Style:
         return _GLYPHS.get(self.marker, ("━", "···"))[self.dashed]
 
 
-METHODS = {
-    "own": Style("Own intention", ORANGE, "o"),
-    "social": Style("Social circle", GREEN, "s"),
-    "winner": Style("State expectation", SKY, "^"),
-    "bootstrap": Style("Bootstrap", WINE, "D"),
-    "fixed": Style("Fixed mix", WINE, "v"),
-    "frozen": Style("Frozen", WINE, "D", dashed=True),
-    "anchored": Style("Anchored", INK, "o"),
-    "polls": Style("Poll average", MUTED, "v", dashed=True),
-    "baseline": Style("Baseline", GREY, "s", dashed=True),
+_METHOD_LOOKS = {
+    "own": (ORANGE, "o", False),
+    "social": (GREEN, "s", False),
+    "winner": (SKY, "^", False),
+    "bootstrap": (WINE, "D", False),
+    "fixed": (WINE, "v", False),
+    "frozen": (WINE, "D", True),
+    "anchored": (INK, "o", False),
+    "polls": (MUTED, "v", True),
+    "baseline": (GREY, "s", True),
 }
+
+
+def _method_styles() -> dict[str, Style]:
+    """A style for each method. One without a look of its own takes a spare colour and marker."""
+    spare = cycle([("#332288", "<", False), ("#cc79a7", ">", False), (BLUE, "*", False)])
+    return {name: Style(method.label, *(_METHOD_LOOKS.get(name) or next(spare))) for name, method in METHODS.items()}
+
+
+METHOD_STYLES = _method_styles()
 RESULT = Style("Result", INK, "", dashed=True)
 
 

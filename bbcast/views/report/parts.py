@@ -9,19 +9,19 @@ from matplotlib.figure import Figure
 
 from bbcast.views.report.palette import Style
 
-ColumnOf = tuple[str, str, Callable[[Any], str]]
+ColumnSpec = tuple[str, str, Callable[[Any], str]]
 
 
-class Column(NamedTuple):
+class TableColumn(NamedTuple):
     heading: str
     cells: list[str]
     is_label: bool
 
 
-def table(rows: pl.DataFrame, *columns: ColumnOf) -> list[Column]:
+def table(rows: pl.DataFrame, *columns: ColumnSpec) -> list[TableColumn]:
     """From each column's heading, name and format. Columns with nothing in them are left out."""
     return [
-        Column(heading, ["" if cell is None else text(cell) for cell in rows[name]], rows[name].dtype == pl.String)
+        TableColumn(heading, ["" if cell is None else text(cell) for cell in rows[name]], rows[name].dtype == pl.String)
         for heading, name, text in columns
         if rows[name].count()
     ]
@@ -33,10 +33,10 @@ class Exhibit:
     finding: str  # what the charts show, in a sentence; a screen reader gets it in their place
     charts: dict[str, Figure]  # by what each one's axis measures
     caption: str
-    table: list[Column]
+    table: list[TableColumn]
     key: Sequence[Style] = ()
     source: str = ""  # the figure of the paper that this one redoes
-    summary: Sequence[Column] = ()  # a second table, shown open
+    summary: Sequence[TableColumn] = ()  # a second table, shown open
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Section:
     exhibits: Sequence[Exhibit] = ()
     summary: str = ""
     items: Sequence[tuple[str, str]] = ()  # each a sentence, and its small print
-    table: Sequence[Column] = ()
+    table: Sequence[TableColumn] = ()
 
     @property
     def has_content(self) -> bool:

@@ -3,48 +3,49 @@ from typing import Any
 
 import polars as pl
 
-from bbcast.commands.scoring import state_accuracy
+from bbcast.commands.details import Details, details_of
 from bbcast.errors import counted, listed
+from bbcast.methods import METHODS
+from bbcast.outcomes.scoring import state_accuracy
 from bbcast.result import Result
-from bbcast.settings.method import METHODS
 from bbcast.views import words
 from bbcast.views.rows import last_wave, leading_method, regions_led, scored_by_all, with_leaders
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
 from bbcast.views.terminal.trend import lead_note, methods, trend
-from bbcast.views.words import About, chance, number, signed, span
+from bbcast.views.words import chance, number, signed, span
 
 
 def view(result: Result) -> Iterator[Part]:
-    about, last = result.about, last_wave(result["states"])
+    details, last = details_of(result), last_wave(result["states"])
     method = leading_method(last)
     chosen = last.filter(method=method)
-    basis = words.basis(method, last["wave"][0], int(chosen["n"].sum()), about)
+    basis = words.basis(method, last["wave"][0], int(chosen["n"].sum()), details)
     if last["state"].n_unique() == 1:
         state = last["state"][0]
-        yield Lead(f"{state}: " * (state != "all") + words.headline(chosen.row(0, named=True), about))
+        yield Lead(f"{state}: " * (state != "all") + words.headline(chosen.row(0, named=True), details))
         yield basis
-        yield from methods(last, result["shares"].filter(state=state), method, about)
-        yield from trend(result["states"].filter(state=state), result["change"].filter(state=state), method, about)
+        yield from methods(last, result["shares"].filter(state=state), method, details)
+        yield from trend(result["states"].filter(state=state), result["change"].filter(state=state), method, details)
         return
-    yield Lead(_headline(chosen, about))
+    yield Lead(_headline(chosen, details))
     yield basis
-    yield _margins(last, method, about) if about["margin"] else _shares(chosen, method, about)
-    yield _moves(result["change"].filter(wave=last["wave"][0], method=method), about)
+    yield _margins(last, method, details) if details.sides else _shares(chosen, method, details)
+    yield _moves(result["change"].filter(wave=last["wave"][0], method=method), details)
     if last["share_error"].count():
-        yield _accuracy(last, about)
+        yield _accuracy(last, details)
 
 
-def _headline(chosen: pl.DataFrame, about: About) -> str:
-    rows = with_leaders(chosen, about, about["options"])
-    sentence = f"If held today, {words.tally(regions_led(rows), about)}."
-    if not about["margin"]:
+def _headline(chosen: pl.DataFrame, details: Details) -> str:
+    rows = with_leaders(chosen, details, details.options)
+    sentence = f"If held today, {words.tally(regions_led(rows), details)}."
+    if not details.sides:
         return sentence
     row = rows.sort("lead", maintain_order=True).row(0, named=True)
-    interval = f" ({words.interval(row, about)})" if row["margin_low"] is not None else ""
-    return f"{sentence} The closest is {row['state']}, at {words.lead(row['margin'], about)}{interval}."
+    interval = f" ({words.interval(row, details)})" if row["margin_low"] is not None else ""
+    return f"{sentence} The closest is {row['state']}, at {words.lead(row['margin'], details)}{interval}."
 
 
-def _margins(last: pl.DataFrame, method: str, about: About) -> Grid:
+def _margins(last: pl.DataFrame, method: str, details: Details) -> Grid:
     states = last["state"].unique(maintain_order=True).to_list()
     rows = {(row["state"], row["method"]): row for row in last.iter_rows(named=True)}
 
@@ -57,53 +58,51 @@ def _margins(last: pl.DataFrame, method: str, about: About) -> Grid:
         columns.append(Column(each, cells(each, lambda row: signed(row["margin"])), bold=each == method))
         if each == method:
             columns.append(
-                Column("lead", cells(each, lambda row: chance(row["p_lead"])), optional=True, note=lead_note(about))
+                Column("lead", cells(each, lambda row: chance(row["p_lead"])), optional=True, note=lead_note(details))
             )
             ends = cells(each, lambda row: span(row["margin_low"], row["margin_high"]))
-            columns.append(Column(f"{about['level']:g}% interval", ends, optional=True))
+            columns.append(Column(f"{details.level:g}% interval", ends, optional=True))
     columns.append(Column("result", [signed(actual[state]) for state in states]))
-    return Grid(f"Margins in points, {words.margin_name(about)}", columns)
+    return Grid(f"Margins in points, {words.margin_name(details)}", columns)
 
 
-def _shares(chosen: pl.DataFrame, method: str, about: About) -> Grid:
+def _shares(chosen: pl.DataFrame, method: str, details: Details) -> Grid:
     columns = [Column("state", chosen["state"].to_list(), label=True), Column("n", [number(n, 0) for n in chosen["n"]])]
-    columns += [Column(option, [number(share) for share in chosen[f"share_{option}"]]) for option in about["options"]]
+    columns += [Column(option, [number(share) for share in chosen[f"share_{option}"]]) for option in details.options]
     return Grid(
         f"Shares in percent, by the {method} forecast", columns, "--margin A,B compares the methods on a margin."
     )
 
 
-def _moves(change: pl.DataFrame, about: About) -> str:
+def _moves(change: pl.DataFrame, details: Details) -> str:
     if not change["p"].count():
         return ""
     real = change.filter(pl.col("p") < words.REAL_CHANGE)
-    moves = listed(f"{state} ({words.lead(move, about)})" for state, move in real.select("state", "change").rows())
+    moves = listed(f"{state} ({words.lead(move, details)})" for state, move in real.select("state", "change").rows())
     since = f"Since {change['previous'][0]}"
     return (
         f"{since}, the move is real in {moves}."
         if moves
-        else f"{since}, every {about['region']}'s move is within the noise."
+        else f"{since}, every {details.region}'s move is within the noise."
     )
 
 
-def _accuracy(last: pl.DataFrame, about: About) -> Grid:
+def _accuracy(last: pl.DataFrame, details: Details) -> Grid:
     common = scored_by_all(last)
     accuracy = state_accuracy(common if common.height else last)
-    best = accuracy["margin_mae" if about["margin"] else "share_mae"].arg_min() if common.height else None
+    best = accuracy["margin_mae" if details.sides else "share_mae"].arg_min() if common.height else None
     columns = [
         Column("method", accuracy["method"].to_list(), label=True),
         Column("margin\nerror", [number(error) for error in accuracy["margin_mae"]]),
         Column("share\nerror", [number(error) for error in accuracy["share_mae"]]),
         Column("bias", [signed(bias) for bias in accuracy["bias"]]),
         Column("called\nright", [number(called, 0) for called in accuracy["called"]]),
-        Column(
-            f"inside {about['level']:g}%\ninterval", ["" if c is None else f"{c:.0%}" for c in accuracy["coverage"]]
-        ),
+        Column(f"inside {details.level:g}%\ninterval", ["" if c is None else f"{c:.0%}" for c in accuracy["coverage"]]),
         Column("Brier", [number(brier, 3) for brier in accuracy["brier"]]),
         Column("", ["best" * (row == best) for row in range(accuracy.height)], label=True),
     ]
     where = (
-        f"the {counted(accuracy['states'][0], about['region'])} that all cover" if common.height else "what each covers"
+        f"the {counted(accuracy['states'][0], details.region)} that all cover" if common.height else "what each covers"
     )
     return Grid(
         f"Against the result, in {where}",

@@ -2,18 +2,19 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from bbcast.commands.details import Details, details_of
 from bbcast.errors import counted, listed
 from bbcast.result import Result
 from bbcast.views.rows import last_wave, mean_by_option
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
 from bbcast.views.terminal.split import split_grid
-from bbcast.views.words import About, Row, number, signed
+from bbcast.views.words import Row, number, signed
 
 _EXTREMES = 5
 
 
 def view(result: Result) -> Iterator[Part]:
-    about, prevalence = result.about, last_wave(result["prevalence"])
+    details, prevalence = details_of(result), last_wave(result["prevalence"])
     wave = prevalence["wave"][0]
     means = mean_by_option(prevalence)
     hidden = listed(f"{percent:.1f}% for {option}" for option, percent in means.items())
@@ -28,10 +29,10 @@ def view(result: Result) -> Iterator[Part]:
     )
 
     for line in result["poll_error"].filter(wave=wave).drop_nulls().iter_rows(named=True):
-        yield _poll_error(line, about)
+        yield _poll_error(line, details)
     states = result["states"].filter(wave=wave).drop_nulls("gap").sort("gap", descending=True, maintain_order=True)
     if states.height > 1:
-        yield _states(states, about)
+        yield _states(states, details)
     if (split := result["split"].filter(wave=wave)).height:
         yield split_grid(split, "reason", "Social answers against the result, by hidden voters in the circle")
     for needs in dict.fromkeys(result.missing.values()):
@@ -47,24 +48,23 @@ def _estimate(rows: pl.DataFrame) -> str:
     return f"{number(rows['percent'][0])} ({number(rows['se'][0], 2)})" if rows["percent"].count() else ""
 
 
-def _poll_error(line: Row, about: About) -> str:
-    first, second = about["margin"]
+def _poll_error(line: Row, details: Details) -> str:
+    first, second = details.sides
     return (
-        f"Over {counted(line['states'], about['region'])}, each extra point of hidden {second} over hidden {first} "
+        f"Over {counted(line['states'], details.region)}, each extra point of hidden {second} over hidden {first} "
         f"voters goes with the poll average overstating {first}'s margin by {line['slope']:+.2f} points "
         f"(r = {line['r']:.2f})."
     )
 
 
-def _states(states: pl.DataFrame, about: About) -> Grid:
-    first, second = about["margin"]
-    title = f"By {about['region']}"
+def _states(states: pl.DataFrame, details: Details) -> Grid:
+    first, second = details.sides
+    title = f"By {details.region}"
     if states.height > 2 * _EXTREMES:
         states, title = pl.concat([states.head(_EXTREMES), states.tail(_EXTREMES)]), "The largest and smallest gaps"
     columns = [Column("state", states["state"].to_list(), label=True), Column("n", [number(n, 0) for n in states["n"]])]
     columns += [
-        Column(f"hidden\n{option}", [number(each) for each in states[f"hidden_{option}"]])
-        for option in about["options"]
+        Column(f"hidden\n{option}", [number(each) for each in states[f"hidden_{option}"]]) for option in details.options
     ]
     columns += [Column("gap", [signed(gap) for gap in states["gap"]])]
     columns += [Column("poll\nerror", [signed(error) for error in states["poll_error"]])]

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from bbcast.commands.details import details_of
 from bbcast.result import Result
 from bbcast.views import words
 from bbcast.views.rows import last_wave, leading_method
@@ -11,17 +12,17 @@ from bbcast.views.words import number, signed
 
 
 def view(result: Result) -> Iterator[Part]:
-    about, last = result.about, last_wave(result["national"])
+    details, last = details_of(result), last_wave(result["national"])
     method = leading_method(last)
     row = last.filter(method=method).row(0, named=True)
-    yield Lead(words.headline(row, about))
+    yield Lead(words.headline(row, details))
     college = result["college"].filter(wave=row["wave"], method=method)
-    in_college = words.college_sentence(college, about) + " " if college.height else ""
-    yield in_college + words.basis(method, row["wave"], row["n"], about)
-    yield from methods(last, result["shares"], method, about)
-    yield from trend(result["national"], result["change"], method, about)
+    in_college = words.college_sentence(college, details) + " " if college.height else ""
+    yield in_college + words.basis(method, row["wave"], row["n"], details)
+    yield from methods(last, result["shares"], method, details)
+    yield from trend(result["national"], result["change"], method, details)
     if (result["accuracy"]["waves"] > 1).any():
-        yield _accuracy(result["accuracy"], bool(about["margin"]))
+        yield _accuracy(result["accuracy"], bool(details.sides))
 
 
 def _accuracy(accuracy: pl.DataFrame, has_margin: bool) -> Grid:

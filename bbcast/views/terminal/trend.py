@@ -1,42 +1,43 @@
 """What `national` and a one-region `forecast` both show: the methods side by side, and the trend over waves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
+from bbcast.commands.details import Details
 from bbcast.views import words
 from bbcast.views.terminal.layout import Column, Grid, Part
-from bbcast.views.words import About, chance, number, signed, span
+from bbcast.views.words import chance, number, signed, span
 
 _LAST_WAVES = 12
 
 
-def methods(rows: pl.DataFrame, shares: pl.DataFrame, method: str, about: About) -> Iterator[Part]:
+def methods(rows: pl.DataFrame, shares: pl.DataFrame, method: str, details: Details) -> Iterator[Part]:
     """With two or three options their shares stand beside the margins; more get a table of their own."""
     wave, together = (
         rows["wave"][0],
-        bool(about["margin"]) and len(about["options"]) <= 3 and "yes" not in about["options"],
+        bool(details.sides) and len(details.options) <= 3 and "yes" not in details.options,
     )
     if not together:
-        yield _shares_grid(shares.filter(wave=wave), method, about)
-    if about["margin"] or rows["share_error"].count():
-        yield _margins_grid(rows, method, about, about["options"] if together else [])
+        yield _shares_grid(shares.filter(wave=wave), method, details)
+    if details.sides or rows["share_error"].count():
+        yield _margins_grid(rows, method, details, details.options if together else [])
 
 
-def _shares_grid(shares: pl.DataFrame, method: str, about: About) -> Grid:
-    columns = [Column("option", about["options"], label=True)]
+def _shares_grid(shares: pl.DataFrame, method: str, details: Details) -> Grid:
+    columns = [Column("option", details.options, label=True)]
     for (each,), rows in shares.group_by("method", maintain_order=True):
         columns.append(Column(each, [number(share) for share in rows["share"]], bold=each == method))
         if each == method:
             ends = [
                 "" if low is None else f"{low:.1f} to {high:.1f}" for low, high in rows.select("low", "high").rows()
             ]
-            columns.append(Column(f"{about['level']:g}% interval", ends))
+            columns.append(Column(f"{details.level:g}% interval", ends))
     return Grid(f"Shares in percent, {shares['wave'][0]}", columns)
 
 
-def _margins_grid(rows: pl.DataFrame, method: str, about: About, options: list[str]) -> Grid:
-    errors = rows["margin_error"].abs() if about["margin"] else rows["share_error"]
+def _margins_grid(rows: pl.DataFrame, method: str, details: Details, options: Sequence[str]) -> Grid:
+    errors = rows["margin_error"].abs() if details.sides else rows["share_error"]
     best = errors.arg_min() if errors.count() > 1 else None
     bold = {rows["method"].to_list().index(method)}
     if (actual := rows["actual_margin"][0]) is not None:
@@ -46,16 +47,16 @@ def _margins_grid(rows: pl.DataFrame, method: str, about: About, options: list[s
         Column(each, [number(share) for share in rows[f"share_{each}"]], note="Shares are in percent.")
         for each in options
     ]
-    if about["margin"]:
+    if details.sides:
         intervals = [span(*ends) for ends in rows.select("margin_low", "margin_high").rows()]
         columns += [
             Column(
                 "margin",
                 [signed(margin) for margin in rows["margin"]],
-                note=f"The margin is {words.margin_name(about)}.",
+                note=f"The margin is {words.margin_name(details)}.",
             ),
-            Column(f"{about['level']:g}% interval", intervals),
-            Column("lead", [chance(p) for p in rows["p_lead"]], note=lead_note(about)),
+            Column(f"{details.level:g}% interval", intervals),
+            Column("lead", [chance(p) for p in rows["p_lead"]], note=lead_note(details)),
             Column("error", [signed(error) for error in rows["margin_error"]]),
         ]
     else:
@@ -64,22 +65,22 @@ def _margins_grid(rows: pl.DataFrame, method: str, about: About, options: list[s
     return Grid(f"Every method, {rows['wave'][0]}", columns, bold_rows=bold)
 
 
-def lead_note(about: About) -> str:
-    return f"Lead is the chance that {about['margin'][0]} is ahead if held today."
+def lead_note(details: Details) -> str:
+    return f"Lead is the chance that {details.sides[0]} is ahead if held today."
 
 
-def trend(rows: pl.DataFrame, change: pl.DataFrame, method: str, about: About) -> Iterator[Part]:
+def trend(rows: pl.DataFrame, change: pl.DataFrame, method: str, details: Details) -> Iterator[Part]:
     rows = rows.filter(method=method).join(change.filter(method=method), on="wave", how="left", maintain_order="left")
     if rows.height < 2:
         return
     rows = rows.tail(_LAST_WAVES)
     columns = [Column("wave", rows["wave"].to_list(), label=True), Column("n", [number(n, 0) for n in rows["n"]])]
-    if not about["margin"]:
-        columns += [Column(option, [number(share) for share in rows[f"share_{option}"]]) for option in about["options"]]
+    if not details.sides:
+        columns += [Column(option, [number(share) for share in rows[f"share_{option}"]]) for option in details.options]
     columns += [
         Column("margin", [signed(margin) for margin in rows["margin"]]),
         Column(
-            f"{about['level']:g}% interval", [span(*ends) for ends in rows.select("margin_low", "margin_high").rows()]
+            f"{details.level:g}% interval", [span(*ends) for ends in rows.select("margin_low", "margin_high").rows()]
         ),
         Column("move", [signed(move) for move in rows["change"]]),
         Column("p", [words.p_value(p) for p in rows["p"]]),
@@ -87,4 +88,4 @@ def trend(rows: pl.DataFrame, change: pl.DataFrame, method: str, about: About) -
     ]
     yield Grid(f"The trend, by the {method} forecast", columns)
     if rows["change"][-1] is not None:
-        yield words.move_sentence(rows.row(-1, named=True), about)
+        yield words.move_sentence(rows.row(-1, named=True), details)

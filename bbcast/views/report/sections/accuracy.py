@@ -2,29 +2,29 @@
 
 import polars as pl
 
-from bbcast.commands.scoring import state_accuracy
-from bbcast.views.report.palette import METHODS
+from bbcast.outcomes.scoring import state_accuracy
+from bbcast.views.report.content import Content, method_name
+from bbcast.views.report.palette import METHOD_STYLES
 from bbcast.views.report.parts import Exhibit, Section, table
 from bbcast.views.report.sections.columns import METHOD, WAVE
 from bbcast.views.report.sections.errors import ERRORS, error_charts
-from bbcast.views.report.story import Story, method_name
 from bbcast.views.rows import last_wave, scored_by_all
 
 _SCORED = pl.col("share_error").is_not_null()
 
 
-def section(story: Story) -> Section:
-    exhibits, region = [], story.region
-    common = scored_by_all(story.tables["forecast-states"])
+def section(content: Content) -> Section:
+    exhibits, region = [], content.region
+    common = scored_by_all(content.tables["forecast-states"])
     if common.height:
         rows = state_accuracy(common).rename({"share_mae": "share_error", "margin_mae": "margin_error"})
         where = f"Averaged over the {region}s that every method covers, each counting once. "
-        if story.only_region:
+        if content.only_region:
             exhibits.append(_errors("Error against the result", rows, "", "Figure 1A"))
         else:
             exhibits.append(_errors(f"Error in the {region}s", rows, where, "Figure 1A"))
-    national = story.tables.get("national-national")
-    if national is not None and not story.only_region and (rows := national.filter(_SCORED)).height:
+    national = content.tables.get("national-national")
+    if national is not None and not content.only_region and (rows := national.filter(_SCORED)).height:
         rows = rows.with_columns(pl.col("margin_error").abs())
         exhibits.append(
             _errors("Error nationally", rows, "One election is one test, so luck plays a part. ", "Figure 1B")
@@ -33,7 +33,7 @@ def section(story: Story) -> Section:
 
 
 def _errors(title: str, rows: pl.DataFrame, caption: str, source: str) -> Exhibit:
-    styles = {method: style for method, style in METHODS.items() if method in rows["method"]}
+    styles = {method: style for method, style in METHOD_STYLES.items() if method in rows["method"]}
     error = "margin_error" if rows["margin_error"].count() else "share_error"
     best = last_wave(rows).sort(error, nulls_last=True, maintain_order=True).row(0, named=True)
     return Exhibit(

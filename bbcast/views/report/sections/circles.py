@@ -2,10 +2,10 @@
 
 from bbcast.views.report.charts.canvas import series_with_errors
 from bbcast.views.report.charts.rows import bars
+from bbcast.views.report.content import Content
 from bbcast.views.report.palette import GREEN, ORANGE, Style
 from bbcast.views.report.parts import Exhibit, Section, table
 from bbcast.views.report.sections.errors import split_exhibit
-from bbcast.views.report.story import Story
 from bbcast.views.rows import gaps_to_population, last_wave
 from bbcast.views.words import number
 
@@ -16,21 +16,21 @@ _GROUPS = {
 }
 
 
-def section(story: Story) -> Section:
+def section(content: Content) -> Section:
     split = split_exhibit(
-        story.tables.get("representativeness-split"),
+        content.tables.get("representativeness-split"),
         "variable",
         {"closer": "where it is closer to the population", "farther": "where it is farther"},
         "Do typical circles see the vote better?",
-        f"People are split at their {story.region}'s median, by how close their circle's ages or schooling are to "
-        f"the {story.region}'s.",
+        f"People are split at their {content.region}'s median, by how close their circle's ages or schooling are to "
+        f"the {content.region}'s.",
         "Figure 2",
     )
-    return Section("Who was reached", _demographics(story) + split)
+    return Section("Who was reached", _demographics(content) + split)
 
 
-def _demographics(story: Story) -> list[Exhibit]:
-    if (every := story.tables.get("representativeness-demographics")) is None:
+def _demographics(content: Content) -> list[Exhibit]:
+    if (every := content.tables.get("representativeness-demographics")) is None:
         return []
     rows = last_wave(every)
     groups = {name: style for name, style in _GROUPS.items() if rows[name].count()}

@@ -2,30 +2,30 @@
 
 from functools import partial
 
-from bbcast.views.report.parts import ColumnOf
-from bbcast.views.report.story import Story, method_name, option_name
+from bbcast.views.report.content import Content, method_name, option_name
+from bbcast.views.report.parts import ColumnSpec
 from bbcast.views.words import chance, number, signed
 
 MARGIN = ("margin", "margin_low", "margin_high")
 
 whole = partial(number, decimals=0)
 
-WAVE: ColumnOf = ("Wave", "wave", str)
-METHOD: ColumnOf = ("Method", "method", method_name)
-PEOPLE: ColumnOf = ("People", "n", whole)
+WAVE: ColumnSpec = ("Wave", "wave", str)
+METHOD: ColumnSpec = ("Method", "method", method_name)
+PEOPLE: ColumnSpec = ("People", "n", whole)
 
 
-def region_column(story: Story) -> ColumnOf:
-    return story.region.title(), "state", str
+def region_column(content: Content) -> ColumnSpec:
+    return content.region.title(), "state", str
 
 
-def forecast_columns(story: Story) -> list[ColumnOf]:
+def forecast_columns(content: Content) -> list[ColumnSpec]:
     return [
         ("Margin", "margin", signed),
         ("Low", "margin_low", signed),
         ("High", "margin_high", signed),
-        (f"Chance {''.join(story.sides[:1])} is ahead", "p_lead", chance),
-        *((f"{option_name(option)} %", f"share_{option}", number) for option in story.about["options"]),
+        (f"Chance {''.join(content.sides[:1])} is ahead", "p_lead", chance),
+        *((f"{option_name(option)} %", f"share_{option}", number) for option in content.details.options),
         PEOPLE,
         ("Result", "actual_margin", signed),
     ]

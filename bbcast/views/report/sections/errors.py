@@ -7,12 +7,12 @@ from matplotlib.figure import Figure
 
 from bbcast.views.report.charts.lines import over_waves
 from bbcast.views.report.palette import GREEN, INK, ORANGE, WINE, Style
-from bbcast.views.report.parts import ColumnOf, Exhibit, table
+from bbcast.views.report.parts import ColumnSpec, Exhibit, table
 from bbcast.views.report.sections.columns import PEOPLE, WAVE
 from bbcast.views.rows import last_wave
 from bbcast.views.words import number
 
-ERRORS: list[ColumnOf] = [("Error in shares", "share_error", number), ("Error in the margin", "margin_error", number)]
+ERRORS: list[ColumnSpec] = [("Error in shares", "share_error", number), ("Error in the margin", "margin_error", number)]
 
 
 def error_charts(rows: pl.DataFrame, styles: dict[str, Style], by: str, from_zero: bool = True) -> dict[str, Figure]:

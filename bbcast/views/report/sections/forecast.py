@@ -9,104 +9,104 @@ from bbcast.views import words
 from bbcast.views.report.charts.canvas import series
 from bbcast.views.report.charts.lines import over_waves
 from bbcast.views.report.charts.rows import bars, dots
-from bbcast.views.report.palette import DISTINCT, GREY, MARKERS, METHODS, RESULT, Style
+from bbcast.views.report.content import Content, method_name, with_option_names
+from bbcast.views.report.palette import DISTINCT, GREY, MARKERS, METHOD_STYLES, RESULT, Style
 from bbcast.views.report.parts import Exhibit, Section, table
 from bbcast.views.report.sections.columns import MARGIN, METHOD, WAVE, forecast_columns
-from bbcast.views.report.story import Story, method_name, with_option_names
 from bbcast.views.words import Row, number, p_value, signed
 
 
-def section(story: Story) -> Section:
-    rows, shares, lead = story.overall(), story.overall("shares"), story.lead
+def section(content: Content) -> Section:
+    rows, shares, lead = content.overall(), content.overall("shares"), content.lead
     if rows is None or shares is None or lead is None:
         return Section("")
     trend = rows.filter(method=lead["method"])
     shares = with_option_names(shares.filter(method=lead["method"]))
     last_shares = shares.filter(wave=lead["wave"]).sort("share", descending=True, maintain_order=True)
     if trend.height == 1:
-        exhibits = [_shares(story, last_shares)]
-    elif story.sides:
-        exhibits = [_margin_trend(story, trend, lead)]
+        exhibits = [_shares(content, last_shares)]
+    elif content.sides:
+        exhibits = [_margin_trend(content, trend, lead)]
     else:
-        exhibits = [_shares(story, last_shares), _share_trend(story, shares, last_shares["option"].to_list())]
-    if story.sides:
-        exhibits.append(_methods(story, rows.filter(wave=lead["wave"]), lead))
+        exhibits = [_shares(content, last_shares), _share_trend(content, shares, last_shares["option"].to_list())]
+    if content.sides:
+        exhibits.append(_methods(content, rows.filter(wave=lead["wave"]), lead))
     return Section("The forecast", exhibits)
 
 
-def last_move(story: Story) -> str:
-    change, lead = story.overall("change"), story.lead
+def last_move(content: Content) -> str:
+    change, lead = content.overall("change"), content.lead
     if change is None or lead is None:
         return ""
     moves = change.filter(wave=lead["wave"], method=lead["method"])
-    return words.move_sentence(moves.row(0, named=True), story.about) if moves.height else ""
+    return words.move_sentence(moves.row(0, named=True), content.details) if moves.height else ""
 
 
-def _margin_trend(story: Story, trend: pl.DataFrame, lead: Row) -> Exhibit:
+def _margin_trend(content: Content, trend: pl.DataFrame, lead: Row) -> Exhibit:
     method, result = lead["method"], lead["actual_margin"]
-    style = Style(f"{method_name(method)} forecast", story.leader_colour(lead["margin"]), "o")
+    style = Style(f"{method_name(method)} forecast", content.leader_colour(lead["margin"]), "o")
     chart = over_waves(trend, {method: style}, "method", MARGIN, signed=True, result=result)
     columns, caption = (
-        [WAVE, *forecast_columns(story)],
+        [WAVE, *forecast_columns(content)],
         "Each point is one wave's forecast, had the vote been held then.",
     )
-    if (change := story.overall("change")) is not None:
+    if (change := content.overall("change")) is not None:
         trend = trend.join(change, ["wave", "method"], "left", maintain_order="left")
         columns += [("Move", "change", signed), ("p", "p", p_value)]
     if lead["margin_low"] is not None:
         caption += (
-            f" The band is its {story.interval}. Errors that two waves share cancel, so a move can be real even where "
-            f"the intervals overlap; it counts as real if p is under {words.REAL_CHANGE}."
+            f" The band is its {content.interval}. Errors that two waves share cancel, so a move can be real "
+            f"even where the intervals overlap; it counts as real if p is under {words.REAL_CHANGE}."
         )
     first = trend.row(0, named=True)
     finding = (
-        f"From {words.lead(first['margin'], story.about)} in {first['wave']} "
-        f"to {words.lead(lead['margin'], story.about)} in {lead['wave']}."
+        f"From {words.lead(first['margin'], content.details)} in {first['wave']} "
+        f"to {words.lead(lead['margin'], content.details)} in {lead['wave']}."
     )
     key = [style, RESULT] if result is not None else [style]
-    return Exhibit("The trend", finding, {story.margin_axis: chart}, caption, table(trend, *columns), key)
+    return Exhibit("The trend", finding, {content.margin_axis: chart}, caption, table(trend, *columns), key)
 
 
-def _methods(story: Story, rows: pl.DataFrame, lead: Row) -> Exhibit:
-    style = Style(f"{method_name(lead['method'])}, the headline", story.leader_colour(lead["margin"]), "o")
+def _methods(content: Content, rows: pl.DataFrame, lead: Row) -> Exhibit:
+    style = Style(f"{method_name(lead['method'])}, the headline", content.leader_colour(lead["margin"]), "o")
     others = Style("Others", GREY, "o")
     styles = [style if method == lead["method"] else others for method in rows["method"]]
     labels = [method_name(method) for method in rows["method"]]
     chart = dots(labels, series(style, rows, *MARGIN), styles, True, lead["actual_margin"])
     margins = rows["margin"].drop_nulls().sort()
-    low, high = (words.lead(margins[end], story.about) for end in (0, -1))
+    low, high = (words.lead(margins[end], content.details) for end in (0, -1))
     caption = f"Each method's margin in {lead['wave']}."
     if rows["margin_low"].count():
-        caption += f" Bands are {story.interval}s."
+        caption += f" Bands are {content.interval}s."
     if rows["n"].null_count():
         caption += " A poll average or a baseline (the previous result) is a yardstick from outside this poll."
     return Exhibit(
         "Every method",
         f"They range from {low} to {high}." if rows.height > 1 else f"The only one has {low}.",
-        {story.margin_axis: chart},
+        {content.margin_axis: chart},
         caption,
-        table(rows, METHOD, *forecast_columns(story)),
+        table(rows, METHOD, *forecast_columns(content)),
         [style, *[others] * (rows.height > 1), *[RESULT] * (lead["actual_margin"] is not None)],
     )
 
 
-def _shares(story: Story, rows: pl.DataFrame) -> Exhibit:
+def _shares(content: Content, rows: pl.DataFrame) -> Exhibit:
     top, names = rows.row(0, named=True), rows["option"].to_list()
-    shares = series(METHODS[top["method"]], rows, "share", "low", "high")
+    shares = series(METHOD_STYLES[top["method"]], rows, "share", "low", "high")
     caption = f"By the {top['method']} forecast for {top['wave']}, if held today."
     return Exhibit(
         "Shares of the vote",
         f"{top['option']} has the most, at {top['share']:.1f}%.",
-        {"Percent": bars(names, [shares], [story.colours[name] for name in names])},
-        caption + f" Lines are {story.interval}s." * (top["low"] is not None),
+        {"Percent": bars(names, [shares], [content.colours[name] for name in names])},
+        caption + f" Lines are {content.interval}s." * (top["low"] is not None),
         table(rows, *_SHARE_COLUMNS),
     )
 
 
-def _share_trend(story: Story, rows: pl.DataFrame, largest_first: list[str]) -> Exhibit:
+def _share_trend(content: Content, rows: pl.DataFrame, largest_first: list[str]) -> Exhibit:
     drawn: dict[str, Style] = {}
     for name, marker in zip(largest_first[: len(DISTINCT)], cycle(MARKERS), strict=False):
-        drawn[name] = Style(name, story.colours[name], marker)
+        drawn[name] = Style(name, content.colours[name], marker)
     top = rows.filter(option=largest_first[0])
     which = "each option" if len(drawn) == len(largest_first) else f"the {counted(len(drawn), 'largest option')}"
     return Exhibit(

@@ -1,13 +1,13 @@
 """What was left out or altered: kinds and counts, never a respondent's cells."""
 
 from bbcast.errors import counted
+from bbcast.views.report.content import Content
 from bbcast.views.report.parts import Section, table
 from bbcast.views.report.sections.columns import PEOPLE, WAVE
-from bbcast.views.report.story import Story
 
 
-def section(story: Story) -> Section:
-    waves, problems = story.tables["report-waves"], story.tables["report-problems"]
+def section(content: Content) -> Section:
+    waves, problems = content.tables["report-waves"], content.tables["report-problems"]
     items = [
         (
             f"{counted(row['n'], row['unit'])} {row['effect']}: {row['problem']}.",
@@ -19,6 +19,6 @@ def section(story: Story) -> Section:
     return Section(
         "What was left out",
         summary=summary + " No answer was found invalid." * problems.is_empty(),
-        items=items + [(remark, "") for remark in story.about["remarks"]],
+        items=items + [(remark, "") for remark in content.details.provenance.remarks],
         table=table(waves, WAVE, PEOPLE, ("Questions asked", "questions", str)),
     )

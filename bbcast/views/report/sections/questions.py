@@ -5,22 +5,22 @@ import polars as pl
 from bbcast.settings.reading import QUESTIONS
 from bbcast.views import words
 from bbcast.views.report.charts.lines import over_waves
-from bbcast.views.report.palette import METHODS, RESULT
+from bbcast.views.report.content import Content, method_name
+from bbcast.views.report.palette import METHOD_STYLES, RESULT
 from bbcast.views.report.parts import Exhibit, Section, table
 from bbcast.views.report.sections.columns import MARGIN, METHOD, WAVE, forecast_columns
-from bbcast.views.report.story import Story, method_name
 from bbcast.views.rows import last_wave
 
 
-def section(story: Story) -> Section:
-    return Section("The questions", _weights(story) + _own_against_polls(story))
+def section(content: Content) -> Section:
+    return Section("The questions", _weights(content) + _own_against_polls(content))
 
 
-def _weights(story: Story) -> list[Exhibit]:
-    if (weights := story.tables.get("fit-weights")) is None:
+def _weights(content: Content) -> list[Exhibit]:
+    if (weights := content.tables.get("fit-weights")) is None:
         return []
     weights = weights.select("wave", **{question: 100 * pl.col(f"weight_{question}") for question in QUESTIONS})
-    styles = {question: METHODS[question] for question in QUESTIONS}
+    styles = {question: METHOD_STYLES[question] for question in QUESTIONS}
     *_, overall = weights.iter_rows(named=True)
     by_wave = weights.head(-1).unpivot(index="wave")
     on_average = ", ".join(f"{method_name(question).lower()} {overall[question]:.0f}%" for question in QUESTIONS)
@@ -29,7 +29,7 @@ def _weights(story: Story) -> list[Exhibit]:
             "What the bootstrap listens to",
             f"On average: {on_average}.",
             {"Weight in percent": over_waves(by_wave, styles, "variable", ["value"])},
-            f"Each question's weight in the bootstrap forecast, averaged over the {story.region}s. "
+            f"Each question's weight in the bootstrap forecast, averaged over the {content.region}s. "
             "The weights are fitted to the answers alone, never to the result.",
             table(weights, WAVE, *((method_name(question), question, words.number) for question in QUESTIONS)),
             list(styles.values()),
@@ -37,10 +37,10 @@ def _weights(story: Story) -> list[Exhibit]:
     ]
 
 
-def _own_against_polls(story: Story) -> list[Exhibit]:
-    if (rows := story.overall()) is None or not story.sides:
+def _own_against_polls(content: Content) -> list[Exhibit]:
+    if (rows := content.overall()) is None or not content.sides:
         return []
-    styles = {method: METHODS[method] for method in ("own", "polls")}
+    styles = {method: METHOD_STYLES[method] for method in ("own", "polls")}
     rows = rows.filter(pl.col("method").is_in(list(styles)))
     if not (paired := rows.filter(pl.len().over("wave") == 2)).height:
         return []
@@ -49,13 +49,13 @@ def _own_against_polls(story: Story) -> list[Exhibit]:
     return [
         Exhibit(
             "Own intention against other polls",
-            f"In {own['wave']}, own intention has {words.lead(own['margin'], story.about)} "
-            f"and the poll average {words.lead(polls['margin'], story.about)}.",
-            {story.margin_axis: over_waves(rows, styles, "method", MARGIN, signed=True, result=result)},
+            f"In {own['wave']}, own intention has {words.lead(own['margin'], content.details)} "
+            f"and the poll average {words.lead(polls['margin'], content.details)}.",
+            {content.margin_axis: over_waves(rows, styles, "method", MARGIN, signed=True, result=result)},
             "Own intention is what ordinary polls ask, so a wide gap may mean an unusual sample."
             + " A flat line is one final average, repeated for every wave." * (rows["wave"].n_unique() > 1)
-            + f" The band is the {story.interval}." * (own["margin_low"] is not None),
-            table(rows, WAVE, METHOD, *forecast_columns(story)),
+            + f" The band is the {content.interval}." * (own["margin_low"] is not None),
+            table(rows, WAVE, METHOD, *forecast_columns(content)),
             [*styles.values(), *[RESULT] * (result is not None)],
             "In place of Figure S4",
         )

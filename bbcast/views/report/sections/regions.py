@@ -9,120 +9,126 @@ from bbcast.views.report.charts.canvas import Series, series
 from bbcast.views.report.charts.histogram import bins, histogram
 from bbcast.views.report.charts.rows import bars, dots
 from bbcast.views.report.charts.tiles import tile_map
-from bbcast.views.report.palette import BLANK, GREY, METHODS, Style, tint
-from bbcast.views.report.parts import Column, Exhibit, Section, table
+from bbcast.views.report.content import Content, option_name
+from bbcast.views.report.palette import BLANK, GREY, METHOD_STYLES, Style, tint
+from bbcast.views.report.parts import Exhibit, Section, TableColumn, table
 from bbcast.views.report.sections.columns import MARGIN, forecast_columns, region_column
-from bbcast.views.report.story import Story, option_name
 from bbcast.views.rows import regions_led, with_leaders
 
 _MIN_ON_A_MAP, _MAX_BARS, _CLOSEST = 10, 25, 12
 _LEADS = {"0–5": 0.25, "5–15": 0.55, "15+": 1.0}  # the strength of each one's colour
 
 
-def section(story: Story) -> Section:
-    if story.only_region:
+def section(content: Content) -> Section:
+    if content.only_region:
         return Section("")
-    rows = _with_leaders(story)
-    if story.region == "state" and rows.height >= _MIN_ON_A_MAP:
-        exhibits = [_map(story, rows), _closest(story, rows)]
+    rows = _with_leaders(content)
+    if content.region == "state" and rows.height >= _MIN_ON_A_MAP:
+        exhibits = [_map(content, rows), _closest(content, rows)]
     elif rows.height > _MAX_BARS:
-        exhibits = [_spread(story, rows), _closest(story, rows)]
+        exhibits = [_spread(content, rows), _closest(content, rows)]
     else:
-        exhibits = [_bars(story, rows)]
-    return Section(f"The {story.region}s", exhibits)
+        exhibits = [_bars(content, rows)]
+    return Section(f"The {content.region}s", exhibits)
 
 
-def tally(story: Story) -> str:
-    return words.tally(regions_led(_with_leaders(story)), story.about)
+def tally(content: Content) -> str:
+    return words.tally(regions_led(_with_leaders(content)), content.details)
 
 
-def _with_leaders(story: Story) -> pl.DataFrame:
-    return with_leaders(story.lead_by_state, story.about, [option_name(each) for each in story.about["options"]])
+def _with_leaders(content: Content) -> pl.DataFrame:
+    return with_leaders(content.lead_by_state, content.details, [option_name(each) for each in content.details.options])
 
 
-def _map(story: Story, rows: pl.DataFrame) -> Exhibit:
+def _map(content: Content, rows: pl.DataFrame) -> Exhibit:
     tiles, strengths = {}, list(_LEADS.values())
     for state, leader, lead, margin in rows.select("state", "leader", "lead", "margin").rows():
-        strength = strengths[bisect([5, 15], lead)] if story.sides else 1
+        strength = strengths[bisect([5, 15], lead)] if content.sides else 1
         number = words.signed(lead if margin is None else margin, int(lead < 0.95))
-        tiles[state] = tint(story.colours[leader], strength) if leader else BLANK, number
-    key = _leader_key(story, rows)
-    if story.sides:
+        tiles[state] = tint(content.colours[leader], strength) if leader else BLANK, number
+    key = _leader_key(content, rows)
+    if content.sides:
         first, second = (
-            [Style(f"{side} {size}", tint(story.colours[side], _LEADS[size])) for size in _LEADS]
-            for side in story.sides
+            [Style(f"{side} {size}", tint(content.colours[side], _LEADS[size])) for size in _LEADS]
+            for side in content.sides
         )
         key = first[::-1] + second
     caption = f"{_basis(rows)} All states, and DC, are drawn the same size." + " Grey ones have no forecast." * (
         rows.height < 51
     )
-    return Exhibit("The map", f"{tally(story)}.", {_axis(story): tile_map(tiles)}, caption, _table(story, rows), key)
-
-
-def _bars(story: Story, rows: pl.DataFrame) -> Exhibit:
-    rows, leads = _ranked(story, rows)
-    charts = {_axis(story): bars(_names(story, rows), [leads], _colours(story, rows), bool(story.sides))}
-    caption = _basis(rows) + f" Lines are {story.interval}s." * bool(rows["margin_low"].count())
     return Exhibit(
-        "Who leads where", f"{tally(story)}.", charts, caption, _table(story, rows), _leader_key(story, rows)
+        "The map", f"{tally(content)}.", {_axis(content): tile_map(tiles)}, caption, _table(content, rows), key
     )
 
 
-def _spread(story: Story, rows: pl.DataFrame) -> Exhibit:
+def _bars(content: Content, rows: pl.DataFrame) -> Exhibit:
+    rows, leads = _ranked(content, rows)
+    charts = {_axis(content): bars(_names(content, rows), [leads], _colours(content, rows), bool(content.sides))}
+    caption = _basis(rows) + f" Lines are {content.interval}s." * bool(rows["margin_low"].count())
+    return Exhibit(
+        "Who leads where", f"{tally(content)}.", charts, caption, _table(content, rows), _leader_key(content, rows)
+    )
+
+
+def _spread(content: Content, rows: pl.DataFrame) -> Exhibit:
     """Too many regions for a bar each."""
-    if story.sides:
-        colours = story.leader_colour(1), story.leader_colour(-1)
+    if content.sides:
+        colours = content.leader_colour(1), content.leader_colour(-1)
         chart = histogram(bins(rows["margin"].to_numpy(), 0), 0, "Level", colours, signed=True)
-        charts = {f"Percent of {story.region}s, by margin ({words.margin_name(story.about)})": chart}
+        charts = {f"Percent of {content.region}s, by margin ({words.margin_name(content.details)})": chart}
     else:
         led = regions_led(rows).with_columns(percent=100 * pl.col("count") / rows.height)
-        percent = series(METHODS[rows["method"][0]], led, "percent")
-        charts = {f"Percent of {story.region}s led": bars(led["leader"].to_list(), [percent], _colours(story, led))}
-    caption = f"{_basis(rows)} The table has all {rows.height:,} {story.region}s."
+        percent = series(METHOD_STYLES[rows["method"][0]], led, "percent")
+        charts = {f"Percent of {content.region}s led": bars(led["leader"].to_list(), [percent], _colours(content, led))}
+    caption = f"{_basis(rows)} The table has all {rows.height:,} {content.region}s."
     return Exhibit(
-        "Who leads where", f"{tally(story)}.", charts, caption, _table(story, rows), _leader_key(story, rows)
+        "Who leads where", f"{tally(content)}.", charts, caption, _table(content, rows), _leader_key(content, rows)
     )
 
 
-def _closest(story: Story, every: pl.DataFrame) -> Exhibit:
+def _closest(content: Content, every: pl.DataFrame) -> Exhibit:
     rows = every.sort("lead", maintain_order=True).head(_CLOSEST)
-    finding = f"The closest is {story.region_name(rows['state'][0])}, with {rows['lead'][0]:.1f} points in it."
-    rows, leads = _ranked(story, rows)
-    styles = [Style("", colour, "o") for colour in _colours(story, rows)]
-    charts = {_axis(story): dots(_names(story, rows), leads, styles, bool(story.sides))}
+    finding = f"The closest is {content.region_name(rows['state'][0])}, with {rows['lead'][0]:.1f} points in it."
+    rows, leads = _ranked(content, rows)
+    styles = [Style("", colour, "o") for colour in _colours(content, rows)]
+    charts = {_axis(content): dots(_names(content, rows), leads, styles, bool(content.sides))}
     caption = f"The {rows.height} smallest leads."
     if rows["margin_low"].count():
-        caption += f" Bands are {story.interval}s: where one crosses zero, either side could well be ahead."
-    return Exhibit("The closest races", finding, charts, caption, _table(story, rows), _leader_key(story, rows))
+        caption += f" Bands are {content.interval}s: where one crosses zero, either side could well be ahead."
+    return Exhibit("The closest races", finding, charts, caption, _table(content, rows), _leader_key(content, rows))
 
 
-def _ranked(story: Story, rows: pl.DataFrame) -> tuple[pl.DataFrame, Series]:
-    columns = MARGIN if story.sides else ("lead",)
+def _ranked(content: Content, rows: pl.DataFrame) -> tuple[pl.DataFrame, Series]:
+    columns = MARGIN if content.sides else ("lead",)
     rows = rows.sort(columns[0], descending=True, maintain_order=True)
-    return rows, series(METHODS[rows["method"][0]], rows, *columns)
+    return rows, series(METHOD_STYLES[rows["method"][0]], rows, *columns)
 
 
-def _names(story: Story, rows: pl.DataFrame) -> list[str]:
-    return [story.region_name(state) for state in rows["state"]]
+def _names(content: Content, rows: pl.DataFrame) -> list[str]:
+    return [content.region_name(state) for state in rows["state"]]
 
 
-def _axis(story: Story) -> str:
-    return story.margin_axis if story.sides else "Lead over the runner-up, in points"
+def _axis(content: Content) -> str:
+    return content.margin_axis if content.sides else "Lead over the runner-up, in points"
 
 
 def _basis(rows: pl.DataFrame) -> str:
     return f"By the {rows['method'][0]} forecast for {rows['wave'][0]}, if held today."
 
 
-def _colours(story: Story, rows: pl.DataFrame) -> list[str]:
-    return [story.colours.get(leader, GREY) for leader in rows["leader"]]
+def _colours(content: Content, rows: pl.DataFrame) -> list[str]:
+    return [content.colours.get(leader, GREY) for leader in rows["leader"]]
 
 
-def _leader_key(story: Story, rows: pl.DataFrame) -> list[Style]:
-    return [Style(f"{name} leads", story.colours[name]) for name in regions_led(rows)["leader"]]
+def _leader_key(content: Content, rows: pl.DataFrame) -> list[Style]:
+    return [Style(f"{name} leads", content.colours[name]) for name in regions_led(rows)["leader"]]
 
 
-def _table(story: Story, rows: pl.DataFrame) -> list[Column]:
+def _table(content: Content, rows: pl.DataFrame) -> list[TableColumn]:
     return table(
-        rows, region_column(story), ("Leader", "leader", str), ("Lead", "lead", words.number), *forecast_columns(story)
+        rows,
+        region_column(content),
+        ("Leader", "leader", str),
+        ("Lead", "lead", words.number),
+        *forecast_columns(content),
     )

@@ -7,7 +7,7 @@ import polars as pl
 
 from bbcast.arrays import Floats
 from bbcast.elections.options import OTHER
-from bbcast.settings.method import METHODS
+from bbcast.methods import METHODS
 
 NEEDS_RESULTS = "--results, or an --election that has been held"
 
@@ -41,6 +41,6 @@ def national_accuracy(national: pl.DataFrame) -> pl.DataFrame:
 
 def _scored(table: pl.DataFrame, by: list[str]) -> pl.dataframe.group_by.GroupBy:
     """Methods keep their usual order, whichever the first state or wave has."""
-    order = {"wave": pl.col("wave").rle_id(), "method": pl.col("method").cast(pl.Enum(METHODS))}
+    order = {"wave": pl.col("wave").rle_id(), "method": pl.col("method").cast(pl.Enum(list(METHODS)))}
     scored = table.filter(pl.col("share_error").is_not_null())
     return scored.sort([order[name] for name in by], maintain_order=True).group_by(by, maintain_order=True)

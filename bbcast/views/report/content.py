@@ -4,12 +4,13 @@ from functools import cached_property
 
 import polars as pl
 
+from bbcast.commands.details import details_of
 from bbcast.elections.presets import bundled
 from bbcast.result import Result
 from bbcast.views import words
-from bbcast.views.report.palette import METHODS, option_colours
+from bbcast.views.report.palette import METHOD_STYLES, option_colours
 from bbcast.views.rows import last_wave, leading_method
-from bbcast.views.words import About, Row
+from bbcast.views.words import Row
 
 _NAMES = {"dem": "Dem", "rep": "Rep", "other": "Other"}
 
@@ -23,32 +24,33 @@ def with_option_names(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def method_name(method: str) -> str:
-    return METHODS[method].label
+    return METHOD_STYLES[method].label
 
 
-class Story:
+class Content:
     def __init__(self, result: Result) -> None:
         self.tables = result
-        sides = result.about["margin"] or ()
-        self.about: About = result.about | {"margin": tuple(map(option_name, sides))}
-        colours = option_colours([*sides, *result.about["options"]])
+        details = details_of(result)
+        sides = details.sides
+        self.details = details._replace(sides=tuple(map(option_name, sides)))
+        colours = option_colours([*sides, *details.options])
         self.colours = {option_name(option): colour for option, colour in colours.items()}
         self.states = last_wave(result["forecast-states"])
         self.wave: str = self.states["wave"][0]
-        self.region: str = result.about["region"]
+        self.region: str = details.region
 
     @property
     def sides(self) -> tuple[str, ...]:
         """Empty where there is no margin."""
-        return tuple(self.about["margin"])
+        return self.details.sides
 
     @property
     def margin_axis(self) -> str:
-        return f"Margin in points, {words.margin_name(self.about)}"
+        return f"Margin in points, {words.margin_name(self.details)}"
 
     @property
     def interval(self) -> str:
-        return f"{self.about['level']:g}% interval"
+        return f"{self.details.level:g}% interval"
 
     def region_name(self, label: str) -> str:
         return next(
@@ -56,7 +58,7 @@ class Story:
         )
 
     def leader_colour(self, margin: float) -> str:
-        return self.colours[self.sides[margin < 0]]
+        return self.colours[self.details.side_ahead(margin)]
 
     @cached_property
     def only_region(self) -> str | None:

@@ -1,0 +1,1 @@
+"""What all methods share: a wave as they see it, a batch of its draws, and the running of them."""

@@ -1,0 +1,1 @@
+"""What follows from any forecast, whatever its method: scores, moves and the electoral college."""

@@ -1,0 +1,123 @@
+"""Every forecast is a function of a few dozen sums per state. These are their terms: what each respondent adds."""
+
+import math
+from collections.abc import Mapping
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+import numpy as np
+
+from bbcast.arrays import Floats, Ints
+from bbcast.stats.poll import Poll, shares_of
+
+
+class Sums(NamedTuple):
+    """The terms by name. Each ends in (respondent), or once added up in (draw, state)."""
+
+    plain: Floats  # (question, option): turnout × share
+    weighted: Floats  # the same with survey weights
+    answers: Floats  # (question, option): the shares of those who answered every question
+    products: Floats  # (pair of questions): their shares multiplied, summed over options
+    complete: Floats  # how many they are
+    weight: Floats  # everyone's survey weights
+    recalled: Floats  # (option): the weights of those who recall that vote; empty without past votes
+
+
+class Sizes(NamedTuple):
+    """What each respondent adds to the denominator of each mean."""
+
+    plain: Floats  # (question)
+    weighted: Floats  # (question)
+    complete: Floats
+    weight: Floats
+    recalled: Floats
+
+
+class Block(NamedTuple):
+    """Some respondents' terms and sizes, packed."""
+
+    terms: Floats  # (term, respondent)
+    sizes: Floats  # (size, respondent)
+
+
+class Packing:
+    """Named arrays stacked along the first axis of one, so that a single product adds up or resamples them all."""
+
+    def __init__(self, shapes: Mapping[str, tuple[int, ...]]) -> None:
+        self._shapes = shapes
+        self.rows: dict[str, slice] = {}
+        self.count = 0
+        for name, shape in shapes.items():
+            self.rows[name] = slice(self.count, self.count + math.prod(shape))
+            self.count += math.prod(shape)
+
+    def unpack(self, packed: Floats) -> dict[str, Floats]:
+        """A view of each named array."""
+        return {name: packed[rows].reshape(*self._shapes[name], *packed.shape[1:]) for name, rows in self.rows.items()}
+
+
+class Terms:
+    """Works out what any respondents of a poll add to the sums of their state."""
+
+    def __init__(self, poll: Poll) -> None:
+        self.poll = poll
+        questions, options = len(poll.questions), poll.options
+        self._pairs = list(combinations_with_replacement(range(questions), 2))
+        self._sums = Packing(
+            {
+                "plain": (questions, options),
+                "weighted": (0 if poll.weight is None else questions, options),
+                "answers": (questions, options),
+                "products": (len(self._pairs),),
+                "complete": (),
+                "weight": (),
+                "recalled": (0 if poll.past_vote is None else options,),
+            }
+        )
+        self._sizes = Packing(
+            {"plain": (questions,), "weighted": (questions,), "complete": (), "weight": (), "recalled": ()}
+        )
+        self.count = self._sums.count
+        self.answer_rows = self._sums.rows["answers"]
+
+    def sums(self, packed: Floats) -> Sums:
+        """Packed terms, or their sums, by name."""
+        named = self._sums.unpack(packed)
+        if self.poll.weight is None:
+            named["weighted"] = named["plain"]
+        return Sums(**named)
+
+    def sizes(self, packed: Floats) -> Sizes:
+        """Packed sizes, or their sums, by name."""
+        return Sizes(**self._sizes.unpack(packed))
+
+    def of(self, rows: Ints) -> Block:
+        """The terms and sizes of the respondents in these rows."""
+        block = Block(np.empty((self.count, len(rows))), np.empty((self._sizes.count, len(rows))))
+        terms, sizes = self.sums(block.terms), self.sizes(block.sizes)
+        terms.weight[:] = sizes.weight[:] = 1 if self.poll.weight is None else self.poll.weight.take(rows)
+
+        answered = np.empty((len(self.poll.questions), len(rows)), bool)
+        for i, answers in enumerate(self.poll.questions.values()):
+            boxes = np.array([box.take(rows) for box in answers.boxes], np.float64)
+            shares_of(boxes, 0, out=terms.answers[i])
+            answered[i] = boxes.any(0)
+            turnout = 1 if answers.turnout is None else answers.turnout.take(rows)
+            np.multiply(answered[i], turnout, out=sizes.plain[i])
+        np.multiply(sizes.plain, sizes.weight, out=sizes.weighted)
+        np.multiply(terms.answers, sizes.plain[:, None], out=terms.plain)
+        if self.poll.weight is not None:
+            np.multiply(terms.plain, sizes.weight, out=terms.weighted)
+
+        sizes.recalled[:] = 0
+        if self.poll.past_vote is not None:  # then own is asked, and comes first
+            past_vote = self.poll.past_vote.take(rows)
+            sizes.recalled[:] = answered[0] * sizes.weight * (past_vote >= 0)
+            np.multiply(past_vote == np.arange(self.poll.options)[:, None], sizes.recalled, out=terms.recalled)
+
+        complete = answered.all(0)
+        terms.complete[:] = sizes.complete[:] = complete
+        terms.answers[:, :, np.flatnonzero(~complete)] = 0
+        for (i, j), product in zip(self._pairs, terms.products, strict=True):
+            np.einsum("kn,kn->n", terms.answers[i], terms.answers[j], out=product)
+        return block
