@@ -44,7 +44,8 @@ def screen(command, result):
 )
 def test_each_command_on_the_sample_data(command, expected):
     waves = [SAMPLES / "2020" / f"wave{number}.csv" for number in (4, 5)]
-    text = " ".join(screen(command, getattr(bbcast, command)(waves, draws=50, **ELECTION)).split())
+    draws = {"draws": 50} if command in ("national", "forecast") else {}
+    text = " ".join(screen(command, getattr(bbcast, command)(waves, **draws, **ELECTION)).split())
     assert [words for words in expected if words not in text] == []
 
 

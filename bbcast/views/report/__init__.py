@@ -39,7 +39,7 @@ def report_page(result: Result) -> str:
             opening=opening(content),
             sections=[section for each in _SECTIONS if (section := each.section(content)).has_content],
             assumptions=assumptions(content),
-            about=content.details,
+            details=content.details,
             version=bbcast.__version__,
             draw=draw,
         )

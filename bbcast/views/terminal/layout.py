@@ -1,19 +1,7 @@
-"""Tables that fit the terminal without cutting a number, and in which users' text stays text."""
+"""The parts of a terminal view: a headline, tables and sentences."""
 
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-
-from rich import box
-from rich.cells import cell_len
-from rich.console import Console, JustifyMethod
-from rich.table import Table
-from rich.text import Text
-
-from bbcast.errors import printable
-
-_WIDEST_LABEL = 28
 
 
 @dataclass
@@ -24,16 +12,6 @@ class Column:
     optional: bool = False  # dropped if it would split the table
     bold: bool = False
     note: str = ""  # goes under the table if the column is shown
-
-    @cached_property
-    def width(self) -> int:
-        headings = self.heading.split("\n")
-        widest = max(cell_len(printable(text)) for text in (*headings, *self.cells))
-        return (
-            max(min(widest, _WIDEST_LABEL), 1)
-            if self.label
-            else max(*map(len, self.cells), min(widest, _WIDEST_LABEL), 1)
-        )
 
 
 @dataclass
@@ -55,58 +33,7 @@ Part = Lead | Grid | str
 
 
 def render(parts: Iterable[Part]) -> bytes:
-    console = Console(markup=False, emoji=False, highlight=False)
-    console.width = min(max(console.width, 40), 120)
-    with console.capture() as captured:
-        for index, part in enumerate(filter(None, parts)):
-            if index:
-                console.print()
-            if isinstance(part, Grid):
-                _print_grid(console, part)
-            else:
-                console.print(Text(printable(part.text), "bold") if isinstance(part, Lead) else Text(printable(part)))
-    lines = (line.rstrip() + "\n" for line in captured.get().splitlines())
-    return "".join(lines).encode(sys.stdout.encoding, "replace")
+    """The parts as the terminal shows them. Only this loads rich."""
+    from bbcast.views.terminal.printing import printed
 
-
-def _print_grid(console: Console, grid: Grid) -> None:
-    console.print(Text(printable(grid.title), "bold"))
-    groups = list(_fitting(grid.columns, console.width))
-    for index, columns in enumerate(groups):
-        spare = (console.width - _width(columns)) // max(len(columns) - 1, 1)
-        padding = (0, int(spare >= 2), 0, int(spare >= 1))
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=padding, header_style="")
-        for column in columns:
-            heading = Text("\n".join(map(printable, column.heading.split("\n"))))
-            justify: JustifyMethod = "left" if column.label else "right"
-            table.add_column(heading, width=column.width, justify=justify, overflow="fold", style="bold" * column.bold)
-        for row, cells in enumerate(zip(*(column.cells for column in columns), strict=True)):
-            table.add_row(*(Text(printable(cell)) for cell in cells), style="bold" * (row in grid.bold_rows))
-        if index:
-            console.print()
-        console.print(table, crop=False)
-    notes = dict.fromkeys([*(column.note for columns in groups for column in columns), grid.footnote])
-    if footnote := " ".join(filter(None, notes)):
-        console.print(Text(printable(footnote), "dim"))
-
-
-def _width(columns: Sequence[Column]) -> int:
-    return sum(column.width + 1 for column in columns) - 1
-
-
-def _fitting(columns: list[Column], width: int) -> Iterator[list[Column]]:
-    """The non-empty columns, in as many tables as it takes."""
-    columns = [column for column in columns if any(column.cells)] or columns
-    for column in reversed([column for column in columns if column.optional]):
-        if _width(columns) > width:
-            columns = [each for each in columns if each is not column]
-    keys = 0
-    while keys < len(columns) - 1 and columns[keys].label and _width(columns[: keys + 1]) <= width / 2:
-        keys += 1
-    group = columns[:keys]
-    for column in columns[keys:]:
-        if len(group) > keys and _width([*group, column]) > width:
-            yield group
-            group = columns[:keys]
-        group.append(column)
-    yield group
+    return printed(parts)
