@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from bbcast.arrays import group_sums
-from bbcast.commands.forecasts import forecast_waves
+from bbcast.commands.forecast import forecast_waves
 from bbcast.commands.study import FOR_FORECASTS, Study, open_study
 from bbcast.errors import BbcastError
 from bbcast.io.problems import Log
@@ -24,6 +25,7 @@ _SCHEMAS = {
     "problems": columns("file", "line", "column", "value", "problem"),
     "states": columns("wave", "state", "n", "effective_n"),
     "columns": columns("file", "column", "read_as"),
+    "rows": {"wave": pl.String, "outcome": pl.String, "rows": pl.Int64},
 }
 
 
@@ -37,6 +39,7 @@ def check_tables(inputs: Inputs, settings: Settings, wanted: tuple[str, ...]) ->
     try:
         study = open_study(inputs, settings, FOR_FORECASTS, log, layouts)
         rows["questions"], rows["states"] = _questions(study), _states(study)
+        rows["rows"] = _rows(study)
         if not log.refusals:
             list(forecast_waves(study, national=False, wanted=()))
     except NoQuestion as error:
@@ -75,9 +78,18 @@ def _questions(study: Study) -> Rows:
         tally = wave.tally
         for question in [each for each in QUESTIONS if tally.answered[each] or tally.invalid[each]]:
             counts = {"answered": tally.answered[question], "invalid": tally.invalid[question]}
-            counts |= {"unanswered": tally.rows - sum(counts.values()), "rescaled": tally.rescaled[question]}
+            counts |= {"unanswered": tally.asked - sum(counts.values()), "rescaled": tally.rescaled[question]}
             rows.append({"wave": wave.label, "question": question} | counts)
     return rows
+
+
+def _rows(study: Study) -> Rows:
+    """What became of every row."""
+    rows: Rows = []
+    for wave in study.waves:
+        outcomes = {"used": wave.tally.used, **wave.tally.left_out}
+        rows += [{"wave": wave.label, "outcome": outcome, "rows": count} for outcome, count in outcomes.items()]
+    return rows + [{"outcome": outcome, "rows": count} for outcome, count in getattr(study, "unplaced", {}).items()]
 
 
 def _states(study: Study) -> Rows:
@@ -94,9 +106,9 @@ def _states(study: Study) -> Rows:
 
 def _understood(layout: Layout, guesses: list[Guess]) -> Rows:
     uses: dict[int, list[str]] = {}
-    for column, feeds in layout.feeds.items():
-        for feed in feeds:
-            uses.setdefault(feed.position, []).append(str(column))
+    for column, sources in layout.sources.items():
+        for source in sources:
+            uses.setdefault(source.position, []).append(str(column))
     uses = {guess.position: [f"perhaps {guess.key}"] for guess in guesses} | uses
     return [
         {"file": layout.file, "column": name.strip(), "read_as": ", ".join(uses.get(position, [])) or _unread(name)}

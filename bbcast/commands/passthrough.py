@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from bbcast.io.columns import as_categories, to_labels
-from bbcast.io.table import Table
+from bbcast.io.labels import relabel, to_labels
+from bbcast.io.table import ColumnType, Table
 from bbcast.io.text import key, name_key, tidy
 from bbcast.survey.codebook import Codebook
-from bbcast.survey.fields import LABELLED, our_column
+from bbcast.survey.fields import FIELDS, our_column
 
 
 def own_columns(table: Table, raw: dict[int, pl.Series], book: Codebook) -> dict[int, pl.Series]:
@@ -31,7 +31,7 @@ def _portable(series: pl.Series, table: Table, position: int, book: Codebook) ->
     fields = [column.field for column, entry in uses if entry.values is None]
     if not uses and (ours := our_column(name)):
         fields = [ours.field]
-    is_number = any(field not in (*LABELLED, "id", "date") for field in fields)
+    is_number = any(FIELDS[field].column_type in (ColumnType.NUMBER, ColumnType.AMOUNT) for field in fields)
 
     if labels := table.value_labels.get(position):
         # A code stays one where it is a number to us or the codebook lists it. Elsewhere its label says more.
@@ -41,8 +41,7 @@ def _portable(series: pl.Series, table: Table, position: int, book: Codebook) ->
             for code, label in labels.items()
             if code not in listed and (key(label) in listed or not is_number)
         }
-        cells = to_labels([as_categories(series)]).relabelled(shown).map(lambda text: text or None, object)
-        return pl.Series(cells.tolist(), dtype=pl.String)
+        return relabel(to_labels(series), lambda code: shown.get(key(code), code)).cast(pl.String)
     # Among commas, 33,333 would be thousands.
     if (is_number and table.separator == "\t") or (
         table.separator == ";" and series.str.contains(r"^\d+,\d{3}\b").any()

@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-import numpy as np
+import polars as pl
 
 from bbcast.arrays import Floats, Ints, first_true, group_sums
-from bbcast.errors import BbcastError, place, quoted
-from bbcast.io.columns import as_categories, to_labels
+from bbcast.errors import BbcastError, quoted
+from bbcast.io.cells import Cells
+from bbcast.io.labels import map_labels, to_labels
 from bbcast.io.lookup import Lookup, read_lookup
 from bbcast.io.problems import Log
-from bbcast.io.read import Cells
 from bbcast.io.table import Table
 from bbcast.io.text import key, name_key
 from bbcast.settings.options import Input
@@ -28,14 +28,11 @@ class Variable(NamedTuple):
         index |= {key(self.lookup.labels["level"][row]): level for level, row in enumerate(self.rows)}
         value_labels = table.value_labels.get(position, {})
         index = {code: index[key(label)] for code, label in value_labels.items() if key(label) in index} | index
-        labels = to_labels([as_categories(cells.raw[position])])
-        levels = labels.map(lambda text: index.get(key(text), -1), np.int32)
+        labels = to_labels(cells.raw(position))
+        levels = map_labels(labels, lambda text: index.get(key(text), -1), pl.Int32).to_numpy()
         if (row := first_true(levels < 0)) is not None:
-            raise BbcastError(
-                f"{quoted(labels.texts[labels.codes[row]])} has no target",
-                f"Add the level to {self.lookup.name}, or list it under missing in a codebook (--map)",
-                place(table.name, int(cells.lines[row]), table.header[position]),
-            )
+            cure = f"Add the level to {self.lookup.name}, or list it under missing in a codebook (--map)"
+            raise cells.error(row, position, f"{quoted(labels[row])} has no target", cure)
         shares = self.lookup.numbers["share"][self.rows]
         return Target(levels, shares / shares.sum())
 

@@ -1,5 +1,7 @@
 """The table of `weight`: a file's own columns, with its weights raked to target shares."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
@@ -7,63 +9,71 @@ from bbcast import progress
 from bbcast.arrays import Floats
 from bbcast.commands.passthrough import own_columns
 from bbcast.commands.targets import Variable, raked, read_targets
-from bbcast.io.columns import Labels
+from bbcast.io.cells import read_cells
 from bbcast.io.formats import open_table
+from bbcast.io.labels import map_labels, spellings
 from bbcast.io.lookup import locate
 from bbcast.io.problems import Log
-from bbcast.io.read import read_cells
 from bbcast.io.sources import one_source
 from bbcast.io.table import ColumnType
-from bbcast.io.text import key, name_key
+from bbcast.io.text import key
 from bbcast.result import Result
+from bbcast.settings.conditions import parse_conditions
 from bbcast.settings.options import Input
 from bbcast.settings.weight import WeightSettings
 from bbcast.stats.rake import Target
 from bbcast.survey.codebook import load_codebook
 from bbcast.survey.decode import decode
-from bbcast.survey.feeds import Feeder
-from bbcast.survey.fields import Column
+from bbcast.survey.fields import OurColumn
+from bbcast.survey.filters import Filter
 from bbcast.survey.layout import find_layout, header_score
-from bbcast.survey.responses import Responses
-from bbcast.survey.tally import report_flaws
+from bbcast.survey.respondents import File, Respondents
 
 
 def weight_table(file: Input, settings: WeightSettings) -> Result:
     assert settings.targets is not None
     log, book = Log(settings.strict), load_codebook(settings.map, {})
     variables = read_targets(settings.targets, log)
-    score, names = header_score(book), {name_key(variable.name) for variable in variables}
+    keep = Filter([*book.keep, *parse_conditions(settings.where)], book)
+    names = [variable.name for variable in variables]
     # Every row must come out again, so one that can't be read is an error.
-    table = open_table(one_source(file, "wave"), lambda name: score(name) or name_key(name) in names, log.strictly())
-    positions = locate(table, [each.name for each in variables], "Name the file's own columns in --targets")
+    table = open_table(one_source(file, "wave"), header_score(book, names), log.strictly(), settings.encoding)
+    positions = locate(table, names, "Name the file's own columns in --targets")
     layout = find_layout(table, book, {}, ["weight", "wave"], log)
-    cells = read_cells(
-        table, [*layout.requests, *((position, ColumnType.RAW) for position in range(len(table.header)))]
-    )
-    responses = decode(Feeder(table.name, cells, table.value_labels), layout, "", {}, log)
-    report_flaws(responses, "weight", np.ones(len(responses), bool), log)
+    every_column = range(len(table.header))
+    raw = [(position, ColumnType.RAW) for position in every_column]
+    cells = read_cells(table, [*layout.requests, *keep.requests(table), *raw], log)
+    if dropped := [rows for _, rows in keep.left_out(table, cells, log)]:
+        cells = replace(cells, frame=cells.frame.filter(~pl.any_horizontal(dropped)))
+    keep.finish(cells.frame.height, log)
+
+    respondents = Respondents.of(File(layout, "", False, 0, cells.lines))
+    decode(respondents, cells, {}, log)
+    log.add_invalid(list(respondents.problems("weight", respondents.kept)), len(respondents), "weights")
     targets = [(each, each.target(table, cells, positions[each.name], book.missing)) for each in variables]
 
     progress.now("Raking")
-    weights = pl.Series("weight", _rake_each_wave(responses, targets, settings.trim, log), nan_to_null=True)
-    output = own_columns(table, cells.raw, book)
+    weights = pl.Series("weight", _rake_each_wave(respondents, targets, settings.trim, log), nan_to_null=True)
+    output = own_columns(table, {position: cells.raw(position) for position in every_column}, book)
     if (own := table.find("weight")) is None:
         output[len(table.header)] = weights
     # A codebook that names another column for the weight must find the raked ones there.
-    for position in [own, *(feed.position for feed in layout.feeds.get(Column("weight"), []))]:
+    for position in [own, *(source.position for source in layout.sources.get(OurColumn("weight"), []))]:
         if position is not None:
             output[position] = weights.alias(output[position].name)
     return Result({"wave": pl.DataFrame(list(output.values()))}, log.messages())
 
 
 def _rake_each_wave(
-    responses: Responses, targets: list[tuple[Variable, Target]], trim: float | None, log: Log
+    respondents: Respondents, targets: list[tuple[Variable, Target]], trim: float | None, log: Log
 ) -> Floats:
-    weights = responses.arrays.get("weight", np.ones(len(responses)))
-    labels = responses.labels.get("wave", Labels.constant("", len(responses)))
-    waves = ["", *labels.spellings()]
-    index = {key(label): position for position, label in enumerate(waves)}
-    wave = labels.map(lambda text: index.get(key(text), 0), np.int32)
+    weights, wave, waves = np.ones(len(respondents)), np.zeros(len(respondents), np.int32), [""]
+    if "weight" in respondents:
+        weights = respondents.frame["weight"].to_numpy(writable=True)
+    if "wave" in respondents:
+        waves += spellings(respondents.frame["wave"])
+        index = {key(label): position for position, label in enumerate(waves)}
+        wave = map_labels(respondents.frame["wave"], lambda label: index[key(label)], pl.Int32).to_numpy()
     for position, label in enumerate(waves):
         if len(rows := np.flatnonzero((wave == position) & ~np.isnan(weights))):
             of = f" in wave {label}" if label else ""

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from bbcast.arrays import Bools, Ints
-from bbcast.io.columns import Labels
+from bbcast.io.labels import map_labels, spellings
 from bbcast.io.problems import Kind, Problem
 from bbcast.io.text import key
 
@@ -33,11 +34,11 @@ class Questions:
         )
 
 
-def find_questions(labels: Labels, lines: Ints, file: str, column: str | None) -> tuple[Questions, Ints]:
+def find_questions(labels: pl.Series, lines: Ints, file: str, column: str | None) -> tuple[Questions, Ints]:
     """In natural order, and each in its commonest spelling."""
-    names = labels.spellings()
+    names = spellings(labels)
     index = {key(name): position for position, name in enumerate(names)}
-    question = labels.map(lambda text: index.get(key(text), NO_QUESTION), np.intp)
+    question = map_labels(labels, lambda text: index.get(key(text), NO_QUESTION), pl.Int64).to_numpy()
     first_lines = np.full(len(names) + 1, lines[-1])  # the spare one takes NO_QUESTION
     np.minimum.at(first_lines, question, lines)
     return Questions(np.array(names, object), file, column, first_lines[:-1]), question

@@ -1,16 +1,16 @@
 """A crowd file to its questions and judgements, with every row that is left out accounted for."""
 
 import numpy as np
+import polars as pl
 
-from bbcast.arrays import Bools, Floats, Ints
+from bbcast.arrays import Bools, Floats
 from bbcast.crowd.judgements import Judgements
 from bbcast.crowd.questions import NO_QUESTION, ONLY_QUESTION, Questions, find_questions
 from bbcast.errors import BbcastError, place
-from bbcast.io.columns import Labels, Numbers
+from bbcast.io.cells import Cells, read_cells
 from bbcast.io.formats import open_table
 from bbcast.io.lookup import locate
-from bbcast.io.problems import MAX_INVALID, Kind, Log, Problem
-from bbcast.io.read import read_cells
+from bbcast.io.problems import Kind, Log, Problem
 from bbcast.io.sources import one_source
 from bbcast.io.table import ColumnType
 from bbcast.io.text import name_key
@@ -33,24 +33,23 @@ def read_crowd(file: Input, limits: tuple[float, float], with_optimal: bool, log
         positions |= locate(table, list(OPTIMAL), _NEEDED)
     label = table.find("question")
     requests = [(position, ColumnType.AMOUNT) for position in positions.values()]
-    cells = read_cells(table, requests if label is None else [*requests, (label, ColumnType.LABEL)])
+    cells = read_cells(table, requests if label is None else [*requests, (label, ColumnType.LABEL)], log)
 
     if label is None:
-        labels, column = Labels.constant(ONLY_QUESTION, len(cells.lines)), None
+        labels, column = pl.repeat(ONLY_QUESTION, len(cells.lines), dtype=pl.Categorical, eager=True), None
     else:
-        labels, column = cells.labels[label].relabelled(table.value_labels.get(label, {})), table.header[label]
+        labels, column = table.with_value_labels(label, cells.labels(label)), table.header[label]
     questions, question = find_questions(labels, cells.lines, table.name, column)
     usable = question != NO_QUESTION
-    _report([Problem(_BLANK_QUESTION, table.name, column, cells.lines[~usable])], len(usable), "rows", log)
+    log.add_invalid([Problem(_BLANK_QUESTION, table.name, column, cells.lines[~usable])], len(usable), "rows")
 
     values = {}
     for name, position in positions.items():
         effect = "left out" if name in RESPONSES else "left out of the deviation table"
-        numbers = cells.numbers[position]
-        values[name] = _valid(numbers, limits, effect, table.name, table.header[position], cells.lines, usable, log)
+        values[name] = _valid(cells, position, limits, effect, usable, log)
         if name in RESPONSES:
             usable = usable & ~np.isnan(values[name])
-        if len(numbers.percent_rows):
+        if cells.percent_signs(position).any():
             log.note(f"In {table.name} the % signs are dropped, so that 45% is 45 and not 0.45.")
     if not usable.any():
         raise BbcastError("no row has both an estimate and a guess", _NEEDED, place(table.name))
@@ -60,41 +59,24 @@ def read_crowd(file: Input, limits: tuple[float, float], with_optimal: bool, log
     return questions, Judgements(len(questions), question[rows], values["estimate"][rows], values["guess"][rows], gaps)
 
 
-def _valid(
-    numbers: Numbers,
-    limits: tuple[float, float],
-    effect: str,
-    file: str,
-    column: str,
-    lines: Ints,
-    rows: Bools,
-    log: Log,
-) -> Floats:
+def _valid(cells: Cells, position: int, limits: tuple[float, float], effect: str, rows: Bools, log: Log) -> Floats:
     """The column with NaN for whatever is invalid. Only `rows` are reported, so that no row is counted twice."""
 
-    def problem(which: Bools, reason: str, cure: str = "") -> Problem:
-        return Problem(Kind("row", effect, reason, cure), file, column, lines[which & rows], values[which & rows])
+    def problem(which: Bools, shown: pl.Series, reason: str, cure: str = "") -> Problem:
+        found = np.flatnonzero(which & rows)
+        kind = Kind("row", effect, reason, cure)
+        return Problem(kind, cells.file, cells.header[position], cells.lines[found], shown.gather(found).to_numpy())
 
-    values, (low, high) = numbers.values, limits
-    blank, huge = np.isnan(values), np.abs(values) > LARGEST
-    blank[numbers.word_rows] = False
+    numbers, words = cells.numbers(position).cast(pl.Float64), cells.words(position)
+    values, (low, high) = numbers.to_numpy(), limits
+    is_word = words.is_not_null().to_numpy()
+    blank, huge = np.isnan(values) & ~is_word, np.abs(values) > LARGEST
     outside = ((values < low) | (values > high)) & ~huge
-    words = np.flatnonzero(rows[numbers.word_rows])
-    no_number = Kind("row", effect, "the cell is not a number", "Correct it, or leave it blank")
     invalid = [
-        Problem(no_number, file, column, lines[numbers.word_rows[words]], numbers.words.at(words)),
-        problem(huge, "the number is too large", "Correct it, or use a larger unit"),
-        problem(outside, f"the cell is outside {low:g} to {high:g}", "Correct it, or widen --bounds"),
+        problem(is_word, words, "the cell is not a number", "Correct it, or leave it blank"),
+        problem(huge, numbers, "the number is too large", "Correct it, or use a larger unit"),
+        problem(outside, numbers, f"the cell is outside {low:g} to {high:g}", "Correct it, or widen --bounds"),
     ]
-    _report(invalid, np.count_nonzero(rows & ~blank), "filled cells", log)
-    log.add(problem(blank, "the cell is blank"))
+    log.add_invalid(invalid, np.count_nonzero(rows & ~blank), "filled cells")
+    log.add(problem(blank, numbers, "the cell is blank"))
     return np.where(huge | outside, np.nan, values)
-
-
-def _report(invalid: list[Problem], total: int | np.intp, unit: str, log: Log) -> None:
-    count = sum(len(problem.lines) for problem in invalid)
-    if count > MAX_INVALID * total:
-        commonest = max(invalid, key=lambda problem: len(problem.lines))
-        raise commonest.error(f", and {count:,} of the {total:,} {unit} are invalid")
-    for problem in invalid:
-        log.add(problem)

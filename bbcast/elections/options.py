@@ -1,5 +1,6 @@
 """The options on the ballot: their order, and the margin between them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,9 +13,25 @@ from bbcast.io.text import name_key
 OTHER = "other"
 MAX_OPTIONS = 30
 
+_NO_VOTE = re.compile(
+    r"""(?x)
+    (.*[_/(])? (undecided | unsure | not_(yet_)?(sure|decided) | (dont|don_t|do_not)_?know | refused?) ([_/),].*)?
+    | (.*_)? (wont|won_t|wouldnt|wouldn_t|didnt|didn_t|not|no|non)_?(intend_to_|plan_to_)?vot(e|ers?|ing)
+    | dk | dk[_/]?(na|ref|rf) | dnv | wnv | undec | uncertain | unknown | none | nobody
+    | no_(one|answer|opinion|response) | abstain | abstention | prefer_not.* | havent_decided
+    | unentschlossen | wei(ss|ß)_nicht | nichtwähler | indécis | nsp | indecis(os?|i) | vet_(ej|inte|ikke) | weet_niet
+    """
+)
+
 
 def option_name(text: str, aliases: Mapping[str, str]) -> str:
     return aliases.get(name_key(text), name_key(text))
+
+
+def is_no_vote(option: str) -> bool:
+    """Whether an option's name, such as `undecided` or `dont_know`, stands for people who back nobody."""
+    words = name_key(option).replace("'", "")
+    return _NO_VOTE.fullmatch(words) is not None
 
 
 def in_order(options: Iterable[str]) -> list[str]:

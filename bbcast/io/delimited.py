@@ -2,180 +2,175 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from bbcast.arrays import Ints, in_threads
 from bbcast.errors import BbcastError, place
 from bbcast.io.encoding import to_utf8
-from bbcast.io.header import (
-    LAST_ROWS,
-    SAMPLE_ROWS,
-    TOP_ROWS,
-    Row,
-    Wanted,
-    extra_header_rows,
-    find_header,
-    total_rows,
-)
+from bbcast.io.header import SAMPLE_ROWS, TOP_ROWS, Row, Wanted, extra_header_rows, find_header
 from bbcast.io.numbers import Notation
-from bbcast.io.pieces import Piece, cut_pieces
-from bbcast.io.problems import MAX_INVALID, Kind, Log, Problem
-from bbcast.io.rows import find_rows
-from bbcast.io.sources import Bytes
-from bbcast.io.table import Block, ColumnType, Table
-
-_HEAD_BYTES = 1 << 22
+from bbcast.io.problems import Kind, Log, Problem
+from bbcast.io.quotes import Rows, find_rows, regular_quotes, unclosed_quote
+from bbcast.io.table import LINE, ColumnType, Table
+from bbcast.io.totals import LAST_ROWS, is_total_name
 
 TOO_MANY_CELLS = Kind(
     "row", "left out", "the row has more cells than the header", "Put quotes around cells that hold the separator"
 )
+_HEAD_BYTES = 1 << 22
+
+Schema = dict[int, type[pl.DataType]]
 
 
-_Types = dict[int, type[pl.DataType]]  # by position
+class Head(NamedTuple):
+    """A file's first rows, if this is its separator."""
+
+    separator: str
+    rows: list[Row]
+    lines: list[int]  # on which each starts, and the one after the last
+
+
+def delimited_table(name: str, data: bytes, wanted: Wanted, log: Log, encoding: str | None) -> Table:
+    """The table in a text file. Its separator is the one under which a header appears."""
+    text, used = to_utf8(name, data, encoding)
+    if encoding is None and not used.lower().startswith("utf"):
+        log.note(f"{name} was read as {used}. If letters look wrong, give --encoding.")
+    heads = [_head(text[:_HEAD_BYTES], separator) for separator in ",;\t"]
+    ((_, filled), index), head = max(
+        ((find_header(head.rows, wanted), head) for head in heads), key=lambda found: found[0][0]
+    )
+    if not filled:
+        raise BbcastError(f"the file is empty, or has no header in its top {TOP_ROWS} rows", "Export it again", name)
+    first = index + 1 + extra_header_rows(head.rows[index + 1 :], head.lines[index + 1 :], name, log)
+    below = Head(head.separator, head.rows[first:], head.lines[first:])
+    table = DelimitedTable(name, _with_row_names(head.rows[index], below.rows), head.lines[index], text, below, log)
+    table.encoding = used
+    return table
 
 
 class DelimitedTable(Table):
-    def __init__(self, name: str, data: Bytes, wanted: Wanted, log: Log) -> None:
-        text = to_utf8(name, data)
-        # The separator is the one under which a header appears.
-        top = text[:_HEAD_BYTES]
-        heads = {separator: _head(top, separator) for separator in ",;\t"}
-        found = {separator: find_header(rows, wanted) for separator, (rows, _) in heads.items()}
-        separator = max(found, key=lambda each: found[each][0])
-        (_, filled), index = found[separator]
-        if not filled:
-            raise BbcastError(
-                f"the file is empty, or has no header in its top {TOP_ROWS} rows", "Export it again", name
-            )
-        rows, lines = heads[separator]
-        first = index + 1 + extra_header_rows(rows[index + 1 :], lines[index + 1 :], name, log)
-        super().__init__(name, _named_rows(rows[index], rows[first:]), lines[index], separator)
+    def __init__(self, name: str, header: Row, header_line: int, text: bytes, below: Head, log: Log) -> None:
+        super().__init__(name, header, header_line, below.separator, is_sheet=True)
+        self._log, self._sample, self._first_line = log, below.rows, below.lines[0]
+        self._width = _usual_width(len(header), below.rows)
+        ends_its_line = text.endswith(b"\n")
+        self._text = text if ends_its_line else text + b"\n"
+        self._skipped_lines = self._first_line - 1
+        start = sum(map(len, islice(io.BytesIO(self._text), self._skipped_lines)))
 
-        self._log = log
-        self._sample = rows[first:]
-        self._width = _usual_width(len(self.header), rows[first:])
-        self._ends_whole = text[-1:] == b"\n"
-        self._pieces = list(cut_pieces(name, text, lines[first], separator, self._width, log))
-        if self._pieces:
-            self._pieces[-1] = self._without_ending(self._pieces[-1])
+        self._quoted = self._text.find(b'"', start) >= 0
+        if self._quoted:
+            body, self._skipped_lines = self._text[start:], 0
+            self._text, rows = regular_quotes(body, self.separator, self._width, name, self._first_line, log)
+            lines = rows.lines + self._first_line
+        else:
+            every = find_rows(self._text, self.separator, quoted=False)
+            rows = Rows(every.cells[self._skipped_lines :], every.lines[self._skipped_lines :])
+            lines = rows.lines + 1
+        self._lines, self._is_long = lines, rows.cells > self._width
+        if len(lines) and not ends_its_line:
+            self._refuse_cut_off(text, int(rows.cells[-1]))
 
-    def most_rows(self) -> int:
-        return sum(min(piece.lines, len(piece.text) - piece.lines) for piece in self._pieces)
-
-    def sample(self, position: int) -> list[str]:
-        return [row[position] for row in self._sample if position < len(row)]
-
-    def blocks(self, columns: Mapping[int, ColumnType]) -> Iterator[Block]:
-        too_long: list[Ints] = [np.empty(0, np.int64)]
-        rows = 0
-        attempts = self._types_to_try(columns)
-        for block, lines in in_threads(lambda piece: self._parse(piece, attempts), self._pieces):
-            too_long.append(lines)
-            rows += len(block.lines) + len(lines)
-            yield block
-        problem = Problem(TOO_MANY_CELLS, self.name, None, np.concatenate(too_long))
-        if len(problem.lines) > MAX_INVALID * rows:
-            self._log.refuse(problem.error(f", as do {len(problem.lines):,} of {rows:,} rows"))
-        self._log.add(problem)
-
-    def _without_ending(self, piece: Piece) -> Piece:
-        """Take the totals off the last piece, and refuse it if it was cut off."""
-        rows, last_line = find_rows(piece.text, self.separator, piece.quoted), piece.line + piece.lines - 1
-        starts = np.concatenate([[0], rows.ends + 1])[-LAST_ROWS - 1 :]
-        last, _ = _head(bytes(piece.text[starts[0] :]), self.separator)
-        if len(last) == len(starts) - 1 and (totals := total_rows(last, self._sample, last_line, self.name, self._log)):
-            return piece._replace(text=piece.text[: starts[-1 - totals]])
-        is_short = rows.cells[-1] < len(self.header) and bytes(piece.text[starts[-2] :]).strip()
-        if is_short and not self._ends_whole:
+    def _refuse_cut_off(self, text: bytes, cells: int) -> None:
+        last_lines = text[-_HEAD_BYTES:].decode(errors="replace").split("\n")[-LAST_ROWS:]
+        last_cell = last_lines[-1].split(self.separator)[-1]
+        if last_cell.startswith('"') and last_lines[-1].count('"') % 2 and not last_cell[1:].endswith('"'):
+            raise unclosed_quote(self.name, int(self._lines[-1]))
+        is_footnote = cells == 1 and any(is_total_name(line.split(self.separator)[0]) for line in last_lines)
+        if cells < len(self.header) and last_lines[-1].strip() and not is_footnote:
             raise BbcastError(
                 "the last row is short and has no line end, so the file was cut off",
                 "Copy or export it again; if it is whole, end it with a line break",
-                place(self.name, last_line),
+                place(self.name, int(self._lines[-1])),
             )
-        return piece
 
-    def _parse(self, piece: Piece, attempts: list[_Types]) -> tuple[Block, Ints]:
-        """The piece's rows, and the lines of those with too many cells."""
-        rows = find_rows(piece.text, self.separator, piece.quoted)
-        lines = rows.first_lines + piece.line
-        too_long = rows.cells > len(self.header)
-        if self._width > len(self.header):
-            padded = np.frombuffer(piece.text, np.uint8)[rows.ends - 1] == ord(self.separator)
-            too_long &= ~(padded & (rows.cells <= self._width))
-        for types in attempts:
-            try:
-                frame = self._frame(piece, types)
-                break
-            except pl.exceptions.ComputeError:
-                if types is attempts[-1]:
-                    raise
-        left_out = lines[too_long]
-        if len(left_out):
-            frame, lines = frame.filter(~too_long), lines[~too_long]
-        return Block({position: frame[str(position)] for position in attempts[0]}, lines), left_out
+    def sample(self, positions: Sequence[int]) -> list[list[str]]:
+        return [[row[position] for row in self._sample if position < len(row)] for position in positions]
 
-    def _types_to_try(self, columns: Mapping[int, ColumnType]) -> list[_Types]:
-        """The quickest first. A cell such as 33.3, NA or 45 % sends only its own piece on to the next."""
-        usual: _Types = {}
-        whole: _Types = {}
-        for position, how in columns.items():
-            cells = self.sample(position)
-            is_number = how is ColumnType.NUMBER or (
-                how in (ColumnType.AMOUNT, ColumnType.COUNT) and self._has_decimal_points(cells)
-            )
-            usual[position] = pl.Float64 if is_number else pl.Categorical if how is ColumnType.LABEL else pl.String
-            if (
-                how in (ColumnType.NUMBER, ColumnType.AMOUNT, ColumnType.COUNT, ColumnType.ID)
-                and "".join(cells).isdigit()
-            ):
-                whole[position] = pl.Int16 if how is ColumnType.NUMBER else pl.Int64
-        return [usual | whole] * bool(whole) + [usual, dict.fromkeys(columns, pl.String)]
+    def load(self, types: Mapping[int, ColumnType]) -> pl.DataFrame:
+        if not len(self._lines):
+            return pl.DataFrame(schema=[LINE, *map(str, types)])
+        padding = range(len(self.header), self._width)
+        as_text = {position: _text_type(wanted) for position, wanted in types.items()}
+        as_text |= dict.fromkeys(padding, pl.String)
+        try:
+            frame = self._read(as_text | self._number_types(types))
+        except pl.exceptions.ComputeError:  # a cell further down is no plain number
+            frame = self._read(as_text)
+        frame = frame.with_columns(pl.Series(LINE, self._lines))
 
-    def _has_decimal_points(self, cells: list[str]) -> bool:
-        """Until that is known, an amount waits as text for the file to show what 1.234 means."""
-        return self.separator == "," and "." in Notation(cells, ",").decimal
+        is_long = self._is_long
+        for position in padding:
+            is_long = is_long | frame.drop_in_place(str(position)).is_not_null().to_numpy()
+        problem = Problem(TOO_MANY_CELLS, self.name, None, self._lines[is_long])
+        self._log.add_invalid([problem], len(is_long), "rows")
+        return frame.filter(np.logical_not(is_long)) if len(problem.lines) else frame
 
-    def _frame(self, piece: Piece, types: _Types) -> pl.DataFrame:
+    def _number_types(self, types: Mapping[int, ColumnType]) -> Schema:
+        """The columns that polars can parse as numbers, to judge by their first cells."""
+        schema: Schema = {}
+        for (position, wanted), cells in zip(types.items(), self.sample(list(types)), strict=True):
+            digits = "".join(cells)
+            if wanted in (ColumnType.LABEL, ColumnType.RAW):
+                continue
+            if digits.replace("-", "").isdigit() and not any("-" in cell[1:] for cell in cells):
+                schema[position] = pl.Int16 if wanted is ColumnType.NUMBER else pl.Int64
+            elif wanted is ColumnType.NUMBER and not digits.strip("0123456789-" + self._decimal_mark):
+                schema[position] = pl.Float64
+            elif wanted is ColumnType.AMOUNT and self._decimal_mark == "." and "." in Notation(cells, ",").decimal:
+                schema[position] = pl.Float64  # until a cell shows that, 1.234 could be thousands
+        return schema
+
+    @property
+    def _decimal_mark(self) -> str:
+        return "," if self.separator == ";" else "."
+
+    def _read(self, schema: Schema) -> pl.DataFrame:
         # Columns go by position, since their names may repeat.
-        schema = {str(position): types.get(position, pl.String) for position in range(max(types) + 1)}
-        return pl.read_csv(
-            b"".join([self.separator.join(schema).encode(), b"\n", piece.text]),
+        scan = pl.scan_csv(
+            self._text,
+            has_header=False,
+            skip_lines=self._skipped_lines,
             separator=self.separator,
-            schema=schema,
-            columns=[str(position) for position in sorted(types)],
-            quote_char='"' if piece.quoted else None,
-            decimal_comma=self.separator != ",",
+            quote_char='"' if self._quoted else None,
+            decimal_comma=self._decimal_mark == ",",
+            schema={str(position): schema.get(position, pl.String) for position in range(max(schema) + 1)},
+            missing_columns="insert",
+            extra_columns="ignore",
             truncate_ragged_lines=True,
         )
+        return scan.select(map(str, schema)).collect()
 
 
-def delimited_table(name: str, data: Bytes, wanted: Wanted, log: Log, encoding: str | None) -> Table:
-    return DelimitedTable(name, data[:].decode(encoding).encode() if encoding else data, wanted, log)
+def _text_type(wanted: ColumnType) -> type[pl.DataType]:
+    """Categories where a column has few distinct cells, as they take a quarter of the memory."""
+    return pl.Categorical if wanted in (ColumnType.NUMBER, ColumnType.LABEL) else pl.String
 
 
-def _head(top: bytes, separator: str) -> tuple[list[Row], list[int]]:
-    """The first rows, and the line on which each starts (and the one after the last)."""
+def _head(top: bytes, separator: str) -> Head:
     decoded = io.TextIOWrapper(io.BytesIO(top), "utf-8-sig", errors="replace")
     reader = csv.reader(decoded, delimiter=separator, skipinitialspace=True)
-    rows, lines = [], [1]
+    head = Head(separator, [], [1])
     for row in islice(reader, SAMPLE_ROWS):
-        rows.append(row)
-        lines.append(reader.line_num + 1)
-    return rows, lines
+        head.rows.append(row)
+        head.lines.append(reader.line_num + 1)
+    return head
 
 
-def _named_rows(header: Row, sample: list[Row]) -> Row:
-    """R's write.table starts each row with its number, and gives that column no header."""
+def _with_row_names(header: Row, sample: list[Row]) -> Row:
+    """The header, with a place for the row numbers that R's write.table puts first without a name."""
     numbers = [row[0] for row in sample if len(row) == len(header) + 1]
-    is_r = sample and numbers == [str(number) for number in range(1, len(sample) + 1)] and any(r[-1] for r in sample)
-    return ["", *header] if is_r else header
+    counts_up = numbers == [str(number) for number in range(1, len(sample) + 1)]
+    if counts_up and any(row[-1] for row in sample):
+        return ["", *header]
+    return header
 
 
 def _usual_width(header: int, sample: list[Row]) -> int:
-    """Some programs end every row but the header with a separator."""
-    widths = sorted(len(row) if not any(row[header:]) else header for row in sample if any(row))
+    """How many cells a row may have, given that some programs end every row but the header with a separator."""
+    widths = sorted(header if any(row[header:]) else len(row) for row in sample if any(row))
     return max(header, widths[(len(widths) - 1) // 2]) if widths else header

@@ -1,24 +1,43 @@
 """Bytes to UTF-8 with plain line ends."""
 
-import math
+from typing import NamedTuple
 
-import numpy as np
+from bbcast.errors import BbcastError, place
 
-from bbcast.errors import BbcastError
-from bbcast.io.sources import Bytes
-
-
-def to_utf8(name: str, data: Bytes) -> Bytes:
-    text = data if np.frombuffer(data, np.uint8).max(initial=0) < 128 else _recoded(name, data[:])  # ASCII is UTF-8
-    return text[:].replace(b"\r\n", b"\n").replace(b"\r", b"\n") if text.find(b"\r") >= 0 else text
+_USUAL_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252"]
 
 
-def _recoded(name: str, data: bytes) -> bytes:
-    import charset_normalizer
+class Text(NamedTuple):
+    utf8: bytes
+    encoding: str  # the one that it was saved in
 
-    # Left to judge, the library takes some UTF-8 (a minus sign will do) for Windows text, and finds some of that too
-    # odd to be text. So ask only which encodings decode it.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
-    if not matches:
-        raise BbcastError("the file is not text in an encoding that bbcast reads", "Save it as CSV in UTF-8", name)
-    return data if any("utf_8" in match.could_be_from_charset for match in matches) else str(matches.best()).encode()
+
+def to_utf8(name: str, data: bytes, encoding: str | None = None) -> Text:
+    """The text of a file. Without an `encoding`, chardet tells which it has."""
+    if encoding is None and data.isascii() and b"\0" not in data:  # spares most runs the import
+        encoding = "utf-8"
+    else:
+        encoding = encoding or _detect(name, data)
+        data = _decode(name, data, encoding).encode(errors="replace")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return Text(data, encoding)
+
+
+def _detect(name: str, data: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, include_encodings=_USUAL_ENCODINGS, max_bytes=len(data))["encoding"]
+    if encoding is None:
+        raise BbcastError("the file is not text in an encoding that bbcast knows", "Save it as CSV in UTF-8", name)
+    return encoding
+
+
+def _decode(name: str, data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        before = data[: error.start].decode(encoding, "replace").replace("\r\n", "\n")
+        line = before.count("\n") + before.count("\r") + 1
+        cure = "Retype the odd letter there, save the file as UTF-8, or give another --encoding"
+        raise BbcastError(f"this line is not valid {encoding}", cure, place(name, line)) from None

@@ -1,4 +1,4 @@
-"""Where the data starts and ends in a sheet that has titles, extra header rows or totals."""
+"""Where the data starts in a sheet that has titles or extra header rows."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -9,16 +9,10 @@ from bbcast.io.text import is_blank, key
 
 TOP_ROWS = 20
 SAMPLE_ROWS = TOP_ROWS + 20
-LAST_ROWS = 8
 
 Row = list[str]
 # How strongly a column name suggests the header: 0 if unneeded, 1 if any table may have it.
 Wanted = Callable[[str], int]
-
-_TOTALS = {
-    *("total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt", "insgesamt", "mittelwert"),
-    *("durchschnitt", "somme", "moyenne", "suma", "promedio", "totale", "totaal", "gemiddelde", "summa", "totalt"),
-}
 
 
 def find_header(rows: Sequence[Row], wanted: Wanted) -> tuple[tuple[int, int], int]:
@@ -27,9 +21,8 @@ def find_header(rows: Sequence[Row], wanted: Wanted) -> tuple[tuple[int, int], i
     filled = [len(row) - row.count("") for row in rows[:TOP_ROWS]]
     if not any(filled):
         return (0, 0), 0
-    ranks = (
-        named if any(named) else [sum(bool(cell) and not _is_numeric(cell) for cell in row) for row in rows[:TOP_ROWS]]
-    )
+    wordy = [sum(bool(cell) and not _is_numeric(cell) for cell in row) for row in rows[:TOP_ROWS]]
+    ranks = named if any(named) else wordy
     index = ranks.index(max(ranks))
     return (named[index], filled[index]), index
 
@@ -64,6 +57,13 @@ def _heads_numbers(rows: Sequence[Row]) -> bool:
 
 def _is_numeric(cell: str) -> bool:
     return re.fullmatch(r"[\s.,:/%+-]*+\d[\s\d.,:/%+-]*+", cell) is not None
+
+
+LAST_ROWS = 8
+_TOTALS = {
+    *("total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt", "insgesamt", "mittelwert"),
+    *("durchschnitt", "somme", "moyenne", "suma", "promedio", "totale", "totaal", "gemiddelde", "summa", "totalt"),
+}
 
 
 def total_rows(last: Sequence[Row], sample: Sequence[Row], last_line: int, name: str, log: Log) -> int:

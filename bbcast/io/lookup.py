@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from bbcast.arrays import Floats, Ints, first_true
 from bbcast.errors import BbcastError, listed, place, quoted
+from bbcast.io.cells import read_cells
 from bbcast.io.formats import open_table
 from bbcast.io.problems import Log
-from bbcast.io.read import read_cells
 from bbcast.io.sources import one_source
 from bbcast.io.table import ColumnType, Table
 from bbcast.io.text import name_key
@@ -71,19 +72,20 @@ def read_columns(
     spare: Collection[str] = (),
     how: ColumnType = ColumnType.AMOUNT,
 ) -> Lookup:
-    """A `spare` number column is dropped if it holds only words."""
-    cells = read_cells(table, [(i, ColumnType.LABEL) for i in labels.values()] + [(i, how) for i in numbers.values()])
+    """These columns by name. A `spare` number column is dropped if it holds only words."""
+    requests = [(position, ColumnType.LABEL) for position in labels.values()]
+    requests += [(position, how) for position in numbers.values()]
+    # In a table by region, the row called Total is the nation's.
+    cells = read_cells(table, requests, Log(), kept_totals=["total"] if "state" in labels else [])
     lookup = Lookup(table.name, cells.lines, {}, {})
     for name, position in labels.items():
-        lookup.labels[name] = (
-            cells.labels[position].relabelled(table.value_labels.get(position, {})).map(str, object).tolist()
-        )
+        lookup.labels[name] = table.with_value_labels(position, cells.labels(position)).fill_null("").to_list()
     for name, position in numbers.items():
-        column = cells.numbers[position]
-        if name in spare and np.isnan(column.values).all():
+        values, words = cells.numbers(position), cells.words(position)
+        if name in spare and not values.count():
             continue
-        if len(column.word_rows):
-            cause = f"{quoted(column.words.texts[column.words.codes[0]])} is not a number"
-            raise lookup.error(column.word_rows[0], table.header[position], cause, "Give a number")
-        lookup.numbers[name] = column.values
+        if words.count():
+            row = words.is_not_null().arg_true()[0]
+            raise cells.error(row, position, f"{quoted(words[row])} is not a number", "Give a number")
+        lookup.numbers[name] = values.cast(pl.Float64).to_numpy(writable=True)
     return lookup

@@ -1,19 +1,24 @@
 """Numbers as people write them: 45 %, 0,5 and 1,234,567."""
 
-import math
 import re
 from collections.abc import Iterable
 
-from bbcast.io.text import NUMBER, key
+from bbcast.io.text import NUMBER, fold
 
 EITHER_WAY = r"[+-]?[1-9]\d{0,2}([.,])\d{3}"  # 1.234 and 1,234
 _EITHER_WAY, _NUMBER = re.compile(EITHER_WAY), re.compile(NUMBER)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
+_INDIAN = re.compile(r"[+-]?[1-9]\d?(,)(?:\d\d,)+\d{3}(?:\.\d*)?")  # 12,34,567
+_BOOLEANS = {"true": 1.0, "false": 0.0}
 _OTHER_MARK = {",": ".", ".": ","}
 
 
 def _bare(cell: str) -> str:
-    return key(cell).removesuffix("%").strip()
+    return fold(cell).removeprefix("'").removesuffix("%").strip()
+
+
+def _grouped(text: str) -> re.Match[str] | None:
+    return _GROUPED.fullmatch(text) or _INDIAN.fullmatch(text)
 
 
 class Notation:
@@ -24,29 +29,37 @@ class Notation:
         self.decimal: set[str] = set()  # as in 0,5
         self.grouping: set[str] = set()  # as in 1.234.567
         for text in map(_bare, cells):
-            if _EITHER_WAY.fullmatch(text):
+            if text.isdigit() or _EITHER_WAY.fullmatch(text):
                 continue
-            if grouped := _GROUPED.fullmatch(text):
+            if grouped := _grouped(text):
                 self.grouping.add(grouped[1])
             elif _NUMBER.fullmatch(text):
                 self.decimal |= set(text) & set(",.")
 
-    def number(self, cell: str, large: bool) -> float:
-        """NaN if it is none. `large` says that the column's numbers may run to thousands."""
+    def number(self, cell: str, large: bool) -> float | None:
+        """The cell's number, if it is one. `large` says that the column's numbers may run to thousands."""
         text = _bare(cell)
+        if text in _BOOLEANS:
+            return _BOOLEANS[text]
         if either := _EITHER_WAY.fullmatch(text):
-            groups = self._groups(either[1]) if large else either[1] == self.separator and "," not in self.decimal
-            text = text.replace(either[1], "") if groups else text
-        elif grouped := _GROUPED.fullmatch(text):
+            mark = either[1]
+            is_thousands = self._groups(mark) if large else mark == self.separator and "," not in self.decimal
+            if is_thousands:
+                text = text.replace(mark, "")
+        elif grouped := _grouped(text):
             text = text.replace(grouped[1], "")
-        return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
+        return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
-    def is_ambiguous(self, cell: str, beside_hundreds: bool) -> bool:
-        """For a large number. A count of 12.400 is suspect in any file where another is 950."""
-        if not (either := _EITHER_WAY.fullmatch(_bare(cell))):
+    def is_ambiguous(self, cell: str, largest_whole: float) -> bool:
+        """Whether an amount reads two ways. `largest_whole` is the largest beside it that has no mark at all."""
+        either = _EITHER_WAY.fullmatch(_bare(cell))
+        if not either:
             return False
-        is_assumed = either[1] == "." and "." not in self.decimal | self.grouping and not self._groups(".")
-        return self._groups(either[1]) is None or (is_assumed and beside_hundreds)
+        if self._groups(either[1]) is None:
+            return True
+        # Between commas or tabs a point is taken as decimal, but 1.200 beside 950 is too likely 1200.
+        is_assumed = either[1] == "." and not self.decimal and not self.grouping - set(" '")
+        return is_assumed and largest_whole > min(100, 50 * abs(float(either[0])))
 
     def _groups(self, mark: str) -> bool | None:
         """Whether this mark sets off thousands in 1.234 or 1,234; None if there is no telling."""

@@ -1,10 +1,10 @@
 """What was left out or altered, and where. Nothing is dropped in silence."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, SupportsIndex
 
 from numpy.typing import NDArray
 
@@ -12,6 +12,12 @@ from bbcast.arrays import Ints
 from bbcast.errors import BbcastError, counted, place, printable, quoted
 
 MAX_INVALID = 0.2
+
+
+def too_many(invalid: SupportsIndex, total: SupportsIndex) -> bool:
+    """Whether so much is invalid that the rest cannot be trusted."""
+    return int(invalid) > MAX_INVALID * int(total)
+
 
 Level = Literal["warning", "note"]
 
@@ -79,6 +85,18 @@ class Log:
             if self.strict and problem.kind.cure:
                 self.refuse(problem.error())
 
+    def add_invalid(self, problems: Sequence[Problem], total: SupportsIndex, what: str) -> None:
+        """Adds the problems of so many cells or rows, and refuses if they are too many."""
+        self.refuse_too_many(problems, total, what)
+        for problem in problems:
+            self.add(problem)
+
+    def refuse_too_many(self, problems: Sequence[Problem], total: SupportsIndex, what: str) -> None:
+        count = sum(len(problem.lines) for problem in problems)
+        if too_many(count, total):
+            commonest = max(problems, key=lambda problem: len(problem.lines))
+            self.refuse(commonest.error(f", and {count:,} of the {total:,} {what} are invalid"))
+
     def refuse(self, error: BbcastError) -> None:
         if not self.tolerant:
             raise error
@@ -96,7 +114,7 @@ class Log:
         except BbcastError as error:
             if name not in self.spare or self.strict:
                 raise
-            self.warn(f"Left out {name}, which cannot be read ({error.where}).")
+            self.note(f"Left out {name}, which the forecast does not use and which cannot be read ({error.where}).")
 
     def warn(self, text: str) -> None:
         self.remarks.append(Message("warning", printable(text)))

@@ -1,39 +1,66 @@
-"""Where the rows of delimited text begin, and how many cells each has.
+"""Which of the rows under a header are data."""
 
-Polars tells neither a row's line number nor, with columns selected, that it has too many cells.
-"""
+from collections.abc import Mapping
 
-from typing import NamedTuple
+import polars as pl
 
-import numpy as np
-
-from bbcast.arrays import Ints
-
-NEWLINE, QUOTE = ord("\n"), ord('"')
+from bbcast.errors import BbcastError, place
+from bbcast.io.labels import as_text
+from bbcast.io.problems import Log
+from bbcast.io.table import LINE, ColumnType, Table
 
 
-class Rows(NamedTuple):
-    ends: Ints  # where each row's line end is
-    cells: Ints
-    first_lines: Ints  # counted from 0
+def data_rows(table: Table, types: Mapping[int, ColumnType], log: Log, keep_unanswered: bool) -> pl.DataFrame:
+    """These columns, and a sheet's first, without blank rows and repeated headers.
+
+    With `keep_unanswered`, a row stays if it is blank only in these columns, since it is still somebody's.
+    """
+    first = {0: ColumnType.RAW} if table.is_sheet else {}
+    rows = table.load(first | dict(types))
+    # A column of numbers without a gap shows that there is neither kind of row.
+    if not any(cells.dtype.is_numeric() and not cells.has_nulls() for cells in rows.drop(LINE)):
+        if not keep_unanswered:
+            rows = rows.filter(~_all_blank(rows.select(LINE, *map(str, types))))
+        elif table.is_sheet or len(types) == len(table.header):
+            rows = rows.filter(~_all_blank(rows))
+        rows = _without_headers(table, rows, log)
+    if rows.is_empty():
+        raise BbcastError("there are no rows under the header", "Export the file again", table.where())
+    return rows
 
 
-def find_rows(text: memoryview, separator: str, quoted: bool) -> Rows:
-    """The rows of text that ends with a whole row and has no stray quote."""
-    data = np.frombuffer(text, np.uint8)
-    ends = np.flatnonzero(data == NEWLINE)
-    last_lines = np.arange(len(ends))
-    separators = _bits(data == ord(separator))
-    if quoted:
-        outside = ~np.logical_xor.accumulate(data == QUOTE)
-        separators &= _bits(outside)
-        ends, last_lines = ends[outside[ends]], last_lines[outside[ends]]
-    # Separators before each end, counted 64 bytes at a time.
-    word, bit = ends >> 6, (ends & 63).astype(np.uint64)
-    before = np.cumsum(np.bitwise_count(separators), dtype=np.int64)[word] - np.bitwise_count(separators[word] >> bit)
-    return Rows(ends, np.diff(before, prepend=0) + 1, np.concatenate([[0], last_lines[:-1] + 1]))
+def _all_blank(rows: pl.DataFrame) -> pl.Series:
+    suspects = rows.with_row_index("row")
+    for name in rows.drop(LINE).columns:
+        suspects = suspects.filter(as_text(suspects[name]).str.strip_chars().fill_null("") == "")
+    return pl.repeat(False, rows.height, eager=True).scatter(suspects["row"], True)
 
 
-def _bits(mask: np.typing.NDArray[np.bool_]) -> np.typing.NDArray[np.uint64]:
-    packed = np.packbits(mask, bitorder="little")
-    return np.pad(packed, (0, -len(packed) % 8)).view("<u8")
+def _without_headers(table: Table, rows: pl.DataFrame, log: Log) -> pl.DataFrame:
+    """Files that were joined end to end repeat their header, which must then be the same."""
+    names = _plain(pl.Series(table.header, dtype=pl.String)).to_list()
+    named = {}
+    for cells in rows.drop(LINE):
+        if cells.dtype in (pl.String, pl.Categorical):
+            written = as_text(cells.unique() if cells.dtype == pl.Categorical else cells)
+            if len(found := written.filter(_plain(written).is_in(list(set(names) - {""})))):
+                named[cells.name] = as_text(cells).is_in(found.implode()).fill_null(False)
+    if len(named) < 2:
+        return rows
+    is_header = pl.DataFrame(named).sum_horizontal() > max((rows.width - 1) / 2, 1)
+    headers = rows.filter(is_header)
+    for cells in headers.drop(LINE):
+        differs = _plain(as_text(cells)).fill_null("") != names[int(cells.name)]
+        if differs.any():
+            raise BbcastError(
+                "a second header starts here, with other columns or another order",
+                "Save each part as a file of its own",
+                place(table.name, headers[LINE].filter(differs)[0]),
+            )
+    if headers.height:
+        log.note(f"Skipped the repeated header at {place(table.name, headers[LINE][0])}.")
+    return rows.filter(~is_header)
+
+
+def _plain(text: pl.Series) -> pl.Series:
+    return text.str.strip_chars(' \t\ufeff"').str.to_lowercase()

@@ -2,18 +2,18 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
 
 import polars as pl
 
-from bbcast.arrays import Ints
 from bbcast.errors import BbcastError, place
-from bbcast.io.text import name_key
+from bbcast.io.labels import relabel
+from bbcast.io.text import key, name_key
 
 MAX_COLUMNS = 20_000
+LINE = "line"
 
 
 class ColumnType(Enum):
@@ -21,15 +21,10 @@ class ColumnType(Enum):
 
     NUMBER = auto()  # small, so a point is always decimal
     AMOUNT = auto()  # may run to thousands, so 1.234 can be ambiguous
-    COUNT = auto()  # an amount of people or votes, where a fraction is suspect
+    COUNT = AMOUNT
     LABEL = auto()
     ID = auto()
     RAW = auto()
-
-
-class Block(NamedTuple):
-    columns: dict[int, pl.Series]  # by position in the header
-    lines: Ints
 
 
 @dataclass
@@ -38,6 +33,8 @@ class Table(ABC):
     header: list[str]
     header_line: int
     separator: str = ""  # of a text file
+    encoding: str = ""  # likewise
+    is_sheet: bool = False  # text or a workbook, which people edit, so it may have blank rows and totals
     value_labels: dict[int, dict[str, str]] = field(default_factory=dict)  # Stata's and SPSS's, by the code's key
 
     def __post_init__(self) -> None:
@@ -46,28 +43,33 @@ class Table(ABC):
             raise BbcastError(cause, "Export only those that are needed", self.name)
 
     @abstractmethod
-    def most_rows(self) -> int:
-        """An upper bound, for making room."""
+    def load(self, types: Mapping[int, ColumnType]) -> pl.DataFrame:
+        """A frame of `line` and these columns, named by position. A type is a hint: any may come as text."""
 
     @abstractmethod
-    def blocks(self, columns: Mapping[int, ColumnType]) -> Iterator[Block]:
-        """These columns, some rows at a time. `As` is a hint: a column may come as any type."""
-
-    def sample(self, position: int) -> list[str]:
-        """A column's first cells, where they are text."""
-        return []
+    def sample(self, positions: Sequence[int]) -> list[list[str]]:
+        """The first cells of each of these columns, as text."""
 
     def where(self, column: str | None = None) -> str:
         return place(self.name, self.header_line, column)
 
     def find(self, name: str) -> int | None:
         """The position of the one column of this name. `column 3` is the third, whatever its name."""
-        found = [position for position, each in enumerate(self.header) if name_key(each) == name_key(name)]
+        wanted = name_key(name)
+        found = [position for position, each in enumerate(self.header) if name_key(each) == wanted]
         if len(found) > 1:
             raise self.named_twice(found[0], found[1])
-        if not found and (numbered := re.fullmatch(r"column_(\d{1,5})", name_key(name))):
-            found = [position for position in range(len(self.header)) if position + 1 == int(numbered[1])]
-        return found[0] if found else None
+        if found:
+            return found[0]
+        numbered = re.fullmatch(r"column_(\d{1,5})", wanted)
+        if numbered and 1 <= int(numbered[1]) <= len(self.header):
+            return int(numbered[1]) - 1
+        return None
+
+    def with_value_labels(self, position: int, codes: pl.Series) -> pl.Series:
+        """A column of labels, with each code that has a value label replaced by it."""
+        meanings = self.value_labels.get(position)
+        return relabel(codes, lambda code: meanings.get(key(code), code)) if meanings else codes
 
     def named_twice(self, first: int, second: int) -> BbcastError:
         cause = f"columns {first + 1} ({self.header[first]}) and {second + 1} ({self.header[second]}) mean the same"

@@ -18,7 +18,9 @@ BLANKS = {
 NUMBER = r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?"
 FORMULA_STARTS = "=+-@\t\r"
 
-_WHOLE = re.compile(r"([+-]?[0-9]{1,300})(?:[.,]0{1,2}|\.0*)?")
+WHOLE_NUMBER = r"([+-]?[0-9]{1,300})(?:\.0*)?"
+
+_WHOLE = re.compile(WHOLE_NUMBER)
 _PLAIN = str.maketrans(
     {"‘": "'", "’": "'", "“": '"', "”": '"', "−": "-", "–": "-", "\ufeff": "", "\u200b": "", "\0": ""}
 )
@@ -32,16 +34,22 @@ def tidy(cell: str) -> str:
     return text[:-2] if text.endswith(".0") and text[:-2].lstrip("-").isdigit() else text
 
 
+def fold(text: str) -> str:
+    """The text in lower case, with plain spaces, quotes and dashes."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split())
+
+
 @lru_cache(maxsize=1 << 16)
 def key(label: str) -> str:
-    """Labels with equal keys match."""
-    text = " ".join(unicodedata.normalize("NFKC", tidy(label)).translate(_PLAIN).casefold().split())
-    return str(int(whole[1])) if (whole := _WHOLE.fullmatch(text)) else text
+    """What labels are matched by, so that `Ohio` is `OHIO` and `06` is `6.0`."""
+    text = fold(tidy(label))
+    whole = _WHOLE.fullmatch(text)
+    return str(int(whole[1])) if whole else text
 
 
 @lru_cache(maxsize=1 << 16)
 def name_key(name: str) -> str:
-    """Column names with equal keys match."""
+    """What column names are matched by, so that `Own Dem` is `own_dem`."""
     return re.sub(r"[ \-._]+", "_", key(name)).strip("_")
 
 

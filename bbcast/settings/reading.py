@@ -3,10 +3,13 @@
 import math
 import os
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from bbcast.errors import UsageError, quoted
+from bbcast.settings.conditions import parse_conditions
 from bbcast.settings.options import Options, option
 
 READING = "Reading"
@@ -14,14 +17,37 @@ QUESTIONS = ("own", "social", "winner")
 
 
 @dataclass(frozen=True)
-class ReadingOptions(Options):
-    map: "str | os.PathLike[str] | None" = option(None, READING, "FILE", "A codebook (TOML) for a pollster's export.")
+class ExportOptions(Options):
+    """The options of every command that reads an export."""
+
+    map: "str | os.PathLike[str] | Mapping[str, Any] | None" = option(
+        None, READING, "FILE", "A codebook (TOML) for a pollster's export."
+    )
+    where: "str | Sequence[str] | Mapping[str, Any] | None" = option(
+        None, READING, "COLUMN=VALUE", "Keep only these rows, as in state=OH,PA or status!=partial. Repeat it for more."
+    )
+    encoding: str | None = option(None, READING, "NAME", "The text encoding of the waves, as in utf-8 or cp1250.")
+    strict: bool = option(False, READING, "", "Make anything invalid an error.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        parse_conditions(self.where)
+        try:
+            "".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            cure = "Give a name such as utf-8, utf-16, cp1252 or shift_jis"
+            raise UsageError(f"--encoding has no {quoted(str(self.encoding))}", cure) from None
+
+
+@dataclass(frozen=True)
+class ReadingOptions(ExportOptions):
+    """The options that also cut files into waves."""
+
     state: str | None = option(None, READING, "NAME", "The region of files that have no state column.")
     every: str | None = option(None, READING, "DAYS", "Cut waves by the date column, as in 14d or 2w.")
     start: "str | date | None" = option(None, READING, "DATE", "The first day to use, as YYYY-MM-DD.")
     end: "str | date | None" = option(None, READING, "DATE", "The last day to use.")
     min_n: int = option(1, READING, "N", "Refuse a wave with fewer usable rows.", within=(1, math.inf))
-    strict: bool = option(False, READING, "", "Make anything invalid an error.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -30,6 +56,10 @@ class ReadingOptions(Options):
         first, last = self.first_day, self.last_day
         if first and last and first > last:
             raise UsageError("--start is after --end", "Swap them")
+
+    @property
+    def needs_dates(self) -> bool:
+        return bool(self.every or self.start or self.end)
 
     @property
     def window_days(self) -> int | None:

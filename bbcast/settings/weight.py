@@ -1,20 +1,18 @@
 """The options of `weight`."""
 
-import os
 from dataclasses import dataclass
 
 from bbcast.errors import UsageError
-from bbcast.settings.options import Input, Options, option
+from bbcast.settings.options import Input, option
+from bbcast.settings.reading import ExportOptions
 
 RAKING = "Raking"
 
 
 @dataclass(frozen=True)
-class WeightSettings(Options):
+class WeightSettings(ExportOptions):
     targets: "Input | None" = option(None, RAKING, "FILE", "Target shares: variable, level, share. Required.")
     trim: float | None = option(None, RAKING, "T", "Cap weights at T times the mean.")
-    map: "str | os.PathLike[str] | None" = option(None, RAKING, "FILE", "A codebook, for its weight, wave and missing.")
-    strict: bool = option(False, RAKING, "", "Make a blank or invalid starting weight an error.")
 
     def __post_init__(self) -> None:
         super().__post_init__()

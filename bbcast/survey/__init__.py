@@ -1,1 +1,1 @@
-"""Tables to waves: the codebook, the rules for answers and regions, and the problems found."""
+"""Tables to waves: the fields, the codebook, the rules for answers, and an account of every row."""

@@ -1,111 +1,130 @@
-"""The boxes of one question to valid answers, by the rules for answers."""
+"""The boxes of one question to valid answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
-from bbcast.arrays import Bools, Floats
-from bbcast.elections.options import OTHER
+from bbcast.arrays import Bools
+from bbcast.elections.options import OTHER, is_no_vote
 from bbcast.errors import place
-from bbcast.settings.reading import QUESTIONS
-from bbcast.survey import kinds
-from bbcast.survey.feeds import Feeder, Invalid, Read, first_answer, within
-from bbcast.survey.fields import TURNOUTS
-from bbcast.survey.layout import Layout, stray_option
-from bbcast.survey.responses import Responses, answered
+from bbcast.io.cells import Cells
+from bbcast.survey import kinds, units
+from bbcast.survey.fields import OPTIONS, Field, OurColumn
+from bbcast.survey.layout import Layout, SourceColumn, stray_option
+from bbcast.survey.respondents import Flagged, Respondents, flag
+from bbcast.survey.values import Parsed, first_answer, read_numbers, within
 
 _TOLERANCE = 1e-8  # of a whole, so 1e-6 points
+_FURTHEST_OFF = 0.2
 
 
-def add_question(responses: Responses, feeder: Feeder, layout: Layout, name: str, parts: Sequence[str]) -> None:
-    feeds = layout.parts(name)
-    reads = {part: first_answer([feeder.numbers(feed) for feed in each]) for part, each in feeds.items() if each}
-    columns = {part: feeds[part][0].column for part in reads}
-    in_percent = all(feeder.in_percent(feed) for each in feeds.values() for feed in each)
-    rest = next(iter(feeds.keys() - reads.keys()), None)
-    boxes, total, whole = _boxes(reads, parts, rest, 100 if in_percent else None)
-    if whole == 1 and any(len(feeder.signed(feed)) for each in feeds.values() for feed in each):
-        reads = {
-            part: first_answer([feeder.among_fractions(feed, feeder.numbers(feed)) for feed in feeds[part]])
-            for part in reads
-        }
-        boxes, total, whole = _boxes(reads, parts, rest, whole)
-    if layout.options_unproven and name in QUESTIONS:
-        _refuse_stray(feeder, reads, total, whole, columns)
+class Boxes(NamedTuple):
+    """A question's boxes as they were filled in."""
 
-    names = list(dict.fromkeys(columns.values()))
-    all_columns = " + ".join(names if len(names) <= 3 else [names[0], "...", names[-1]])
-    valid = total > 0
-    off = np.flatnonzero(valid & ((total < whole * (1 - _TOLERANCE)) | (total > whole * (1 + _TOLERANCE))))
-    too_far = off[np.abs(total[off] - whole) > (0.2 + _TOLERANCE) * whole]
-    invalid = [each for part, read in reads.items() for each in within(read, whole, columns[part]).invalid]
-    invalid.append(Invalid(kinds.BAD_TOTAL, all_columns, too_far, total[too_far]))
+    parsed: dict[str, Parsed]  # by part, without one that takes the rest
+    columns: dict[str, str]  # each one's name in the file
+    whole: int  # what they should add up to: 100 or 1
+
+
+def add_shares(respondents: Respondents, cells: Cells, layout: Layout, field: Field) -> None:
+    """Adds a column per box, which is 0 where the answer is blank or invalid, and the question's turnout."""
+    sources = layout.parts(field.name)
+    rest = next((part for part, columns in sources.items() if not columns), None)
+    boxes = _read_boxes(cells, sources, rest is not None)
+    filled = {part: _filled(each.values) for part, each in boxes.parsed.items()}
+    if rest is not None:
+        filled[rest] = _rest(boxes, _total(filled))
+    total = _total(filled)
+    if layout.options_unproven and field.levels == OPTIONS:
+        _refuse_stray(cells, boxes, total)
+
+    off_by = (total - boxes.whole).abs()
+    is_given = total > 0
+    invalid = [
+        each for part, box in boxes.parsed.items() for each in within(box, boxes.whole, boxes.columns[part]).invalid
+    ]
+    too_far = is_given & (off_by > (_FURTHEST_OFF + _TOLERANCE) * boxes.whole)
+    invalid.append(flag(kinds.BAD_TOTAL, too_far, total, _all_columns(boxes)))
+    valid = _without(is_given.to_numpy(writable=True), invalid)
+    if turnout := layout.turnout(field):
+        chances, bad_chances = units.read_fractions(cells, turnout, valid, is_turnout=True)
+        respondents.set(field.turnout, chances)
+        invalid += [each.only(valid[each.rows]) for each in bad_chances]
+        valid = _without(valid, bad_chances)
+
+    is_valid = pl.Series(valid)
+    rescaled = flag(kinds.RESCALED, is_valid & (off_by > _TOLERANCE * boxes.whole), total, _all_columns(boxes))
+    respondents.flag(field.name, *invalid, rescaled, *_blank_boxes(boxes, is_valid))
+    respondents.set(field.name, is_valid)
+    for part, box in filled.items():
+        respondents.set(str(OurColumn(field.name, part)), box if valid.all() else box * is_valid.cast(box.dtype))
+
+
+def _read_boxes(cells: Cells, sources: Mapping[str, list[SourceColumn]], has_rest: bool) -> Boxes:
+    def read(reader: Callable[[Cells, SourceColumn], Parsed]) -> dict[str, Parsed]:
+        return {part: first_answer([reader(cells, each) for each in sources[part]]) for part in columns}
+
+    columns = {part: each[0].name for part, each in sources.items() if each}
+    parsed = read(read_numbers)
+    if all(units.says_percent(cells, source) for each in sources.values() for source in each):
+        return Boxes(parsed, columns, 100)
+    if units.totals_are_percent(_total({part: _filled(each.values) for part, each in parsed.items()}), has_rest):
+        return Boxes(parsed, columns, 100)
+    return Boxes(read(units.read_among_fractions), columns, 1)
+
+
+def _filled(box: pl.Series) -> pl.Series:
+    """The box with 0 for a blank. The cap keeps a total of small whole numbers from overflowing."""
+    box = box if box.dtype in (pl.Int16, pl.Float64) else box.cast(pl.Float64)
+    return box.fill_null(0).clip(0, 1000)
+
+
+def _total(boxes: Mapping[str, pl.Series]) -> pl.Series:
+    first, *others = boxes.values()
+    return sum(others, first)
+
+
+def _rest(boxes: Boxes, total: pl.Series) -> pl.Series:
+    first, *others = boxes.parsed.values()
+    is_given = total > 0 if others else (first.values >= 0).fill_null(False)  # a lone 0 gives all to the rest
+    return (boxes.whole - total).clip(0) * is_given.cast(total.dtype)
+
+
+def _without(valid: Bools, invalid: list[Flagged]) -> Bools:
     for each in invalid:
         valid[each.rows] = False
-    if turnout := layout.turnout(name):
-        responses.arrays[TURNOUTS[name]], bad_turnouts = feeder.fractions(turnout, valid, is_turnout=True)
-        for each in bad_turnouts:
-            invalid.append(each.only(valid[each.rows]))
-            valid[each.rows] = False
-
-    flag_once(responses, name, invalid)
-    responses.flag(kinds.RESCALED, name, off[valid[off]], total[off[valid[off]]], all_columns)
-    _note_blank_boxes(responses, name, reads, columns, valid)
-    boxes[:, np.flatnonzero(~valid)] = 0
-    responses.arrays[name], responses.arrays[answered(name)] = boxes, valid
+    return valid
 
 
-def _boxes(
-    reads: Mapping[str, Read], parts: Sequence[str], rest: str | None, whole: int | None
-) -> tuple[Floats, Floats, int]:
-    """The boxes with blanks as 0, their total, and what it should be: 100 or 1."""
-    given = [read.values for read in reads.values()]
-    boxes = np.zeros((len(parts), len(given[0])), np.result_type(*given))
-    for part, values in zip(reads, given, strict=True):
-        np.fmax(values, 0, out=boxes[parts.index(part)])
-    total = boxes.sum(0)
-    whole = whole or (100 if _looks_like_percent(total, rest is not None) else 1)
-    if rest is None:
-        return boxes, total, whole
-    filled = total > 0 if len(given) > 1 else given[0] >= 0  # a lone 0 is an answer: all goes to the rest
-    boxes[parts.index(rest)] = np.where(filled, np.maximum(whole - total, 0), 0)
-    return boxes, boxes.sum(0), whole
+def _all_columns(boxes: Boxes) -> str:
+    names = list(dict.fromkeys(boxes.columns.values()))
+    return " + ".join(names if len(names) <= 3 else [names[0], "...", names[-1]])
 
 
-def flag_once(responses: Responses, name: str, invalid: list[Invalid]) -> None:
-    """Each row counts under the first of its problems."""
-    seen = np.zeros(len(responses), bool)
-    for each in invalid:
-        new = each.only(~seen[each.rows])
-        seen[new.rows] = True
-        responses.flag(new.kind, name, new.rows, new.values, new.column)
+def _blank_boxes(boxes: Boxes, valid: pl.Series) -> list[Flagged]:
+    """The valid answers that have a blank box, each under its first."""
+    found = []
+    for part, box in boxes.parsed.items():
+        if box.values.has_nulls():
+            found.append(flag(kinds.BLANK_BOX, valid & box.values.is_null(), None, boxes.columns[part]))
+            valid = valid & box.values.is_not_null()
+    return found
 
 
-def _looks_like_percent(total: Floats, has_rest: bool) -> bool:
-    """By the median total. Beside a box that takes the rest, totals can be small either way."""
-    if has_rest:
-        return bool(np.count_nonzero((total > 1.2) & (total <= 120)) > 0.2 * np.count_nonzero(total))
-    return bool(2 * np.count_nonzero(total > 10) >= np.count_nonzero(total))
-
-
-def _refuse_stray(
-    feeder: Feeder, reads: Mapping[str, Read], total: Floats, whole: int, columns: Mapping[str, str]
-) -> None:
+def _refuse_stray(cells: Cells, boxes: Boxes, total: pl.Series) -> None:
     """With no other question to compare, a stray column shows in that the other boxes add up without it."""
-    for part in [part for part in reads if part not in ("dem", "rep", OTHER) and len(reads) > 2]:
-        box = np.fmax(reads[part].values, 0)
-        used = np.concatenate([np.flatnonzero(box), *(each.rows for each in reads[part].invalid)])
-        adds_up = np.abs(total[used] - box[used] - whole) <= _TOLERANCE * whole
+    if len(boxes.parsed) <= 2:
+        return
+    for part, box in boxes.parsed.items():
+        if part in ("dem", "rep", OTHER) or is_no_vote(part):
+            continue
+        values = _filled(box.values).to_numpy()
+        used = np.concatenate([np.flatnonzero(values), *(each.rows for each in box.invalid)])
+        adds_up = np.abs(total.to_numpy()[used] - values[used] - boxes.whole) <= _TOLERANCE * boxes.whole
         if np.count_nonzero(adds_up) >= max(2, 0.6 * len(used)):
-            cause = "the other boxes add up to 100% without this one"
-            raise stray_option(cause, columns[part], reads, place(feeder.file, int(feeder.cells.lines[used.min()])))
-
-
-def _note_blank_boxes(
-    responses: Responses, name: str, reads: Mapping[str, Read], columns: Mapping[str, str], valid: Bools
-) -> None:
-    unnoted = valid.copy()
-    for part, read in reads.items():
-        rows = np.flatnonzero(np.isnan(read.values) & unnoted)
-        unnoted[rows] = False
-        responses.flag(kinds.BLANK_BOX, name, rows, None, columns[part])
+            where = place(cells.file, int(cells.lines[used.min()]))
+            raise stray_option(
+                "the other boxes add up to 100% without this one", boxes.columns[part], boxes.parsed, where
+            )

@@ -2,7 +2,8 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,15 @@ from typing import Any
 from bbcast.elections.options import option_name
 from bbcast.elections.regions import fips_states
 from bbcast.errors import BbcastError, listed, quoted
+from bbcast.io.dates import check_format
 from bbcast.io.encoding import to_utf8
 from bbcast.io.sources import read_bytes
 from bbcast.io.text import is_blank, key, name_key
+from bbcast.settings.conditions import Condition, parse_conditions
 from bbcast.settings.reading import QUESTIONS
-from bbcast.survey.fields import LABELLED, REASONS, Column, our_column
+from bbcast.survey.fields import FIELDS, Holds, OurColumn, our_column
 
-_SETTINGS = ("from", "values", "missing", "scale", "codes", "rest")
+_SETTINGS = ("from", "values", "missing", "scale", "codes", "format", "rest")
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Entry:
     values: Mapping[str, Any] | None = None  # by the key of a cell
     missing: frozenset[str] = frozenset()
     scale: float | None = None
+    format: str | None = None  # of a date
 
     @property
     def in_percent(self) -> bool:
@@ -39,10 +43,11 @@ class Codebook:
     """The empty codebook reads a wave file as it is."""
 
     name: str = ""
-    entries: dict[Column, list[Entry]] = field(default_factory=dict)
+    entries: dict[OurColumn, list[Entry]] = field(default_factory=dict)
     missing: frozenset[str] = frozenset()
     ignore: frozenset[str] = frozenset()
     options: list[str] | None = None
+    keep: list[Condition] = field(default_factory=list)
     whole_questions: set[str] = field(default_factory=set)  # those that one source column answers
 
     @property
@@ -53,17 +58,28 @@ class Codebook:
         return BbcastError(cause, cure, f"{self.name}, key {at}")
 
 
-def load_codebook(path: str | os.PathLike[str] | None, aliases: Mapping[str, str]) -> Codebook:
-    if path is None:
+def load_codebook(given: str | os.PathLike[str] | Mapping[str, Any] | None, aliases: Mapping[str, str]) -> Codebook:
+    """The codebook in a TOML file or a dict. `aliases` are other names for the options."""
+    if given is None:
         return Codebook()
+    if isinstance(given, Mapping):
+        return _Parser(Codebook("the codebook"), aliases).parse(_as_toml(given))
     import tomllib
 
-    name = os.fspath(path)
+    name = os.fspath(given)
+    text = to_utf8(name, read_bytes(name, Path(name))).utf8.decode("utf-8-sig")
     try:
-        written = tomllib.loads(to_utf8(name, read_bytes(name, Path(name)))[:].decode("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        written = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise BbcastError(f"this is not valid TOML: {error}", "Put straight quotes around text", name) from None
     return _Parser(Codebook(name), aliases).parse(written)
+
+
+def _as_toml(value: Any) -> Any:
+    """A Python value as TOML would have it: dicts with text for keys, and lists."""
+    if isinstance(value, Mapping):
+        return {"" if name is None else str(name): _as_toml(each) for name, each in value.items()}
+    return [_as_toml(each) for each in value] if isinstance(value, list | tuple | set) else value
 
 
 @dataclass
@@ -81,9 +97,12 @@ class _Parser:
                 book.ignore = frozenset(map(name_key, self._cells(at, value)))
             elif name == "options":
                 book.options = [option_name(each, self.aliases) for each in self._cells(at, value)]
+            elif name == "keep":
+                with self._at(at):
+                    book.keep = parse_conditions(value)
             elif name in QUESTIONS:
                 book.whole_questions.add(name)
-                self._add_question(at, name, self._entries(at, value, Column(name)))
+                self._add_question(at, name, self._entries(at, value, OurColumn(name)))
             elif column:
                 self._add(at, column, self._entries(at, value, column))
             else:
@@ -92,7 +111,15 @@ class _Parser:
                 )
         return book
 
-    def _add(self, at: str, column: Column, entries: list[Entry]) -> None:
+    @contextmanager
+    def _at(self, at: str) -> Iterator[None]:
+        """Gives an error the key as its place."""
+        try:
+            yield
+        except BbcastError as error:
+            raise self.book.error(at, error.cause, error.cure) from None
+
+    def _add(self, at: str, column: OurColumn, entries: list[Entry]) -> None:
         column = column._replace(part=self.aliases.get(column.part, column.part))
         if self.book.entries.setdefault(column, entries) is not entries:
             raise self.book.error(at, f"{column} is given twice", "Keep one")
@@ -101,17 +128,22 @@ class _Parser:
         """A whole question is a box per option, all read from the same column."""
         if not all(entry.values for entry in entries):
             raise self.book.error(at, "a whole question needs values", 'Add values = { "A label" = "dem", ... }')
-        for option in dict.fromkeys(each for entry in entries for shares in _values(entry).values() for each in shares):
-            boxes = [{cell: shares.get(option, 0) for cell, shares in _values(entry).items()} for entry in entries]
-            self._add(at, Column(question, option), [replace(e, values=v) for e, v in zip(entries, boxes, strict=True)])
+        answers = [entry.values or {} for entry in entries]
+        options = [option for meanings in answers for shares in meanings.values() for option in shares]
+        for option in dict.fromkeys(options):
+            boxes = [
+                replace(entry, values={cell: shares.get(option, 0) for cell, shares in meanings.items()})
+                for entry, meanings in zip(entries, answers, strict=True)
+            ]
+            self._add(at, OurColumn(question, option), boxes)
 
-    def _entries(self, at: str, value: Any, column: Column) -> list[Entry]:
+    def _entries(self, at: str, value: Any, column: OurColumn) -> list[Entry]:
         entries = [self._entry(at, each, column) for each in (value if isinstance(value, list) else [value])]
         if not entries or (len(entries) > 1 and any(entry.source is None for entry in entries)):
             raise self.book.error(at, "the list needs source columns, and only those", "Name a column in each entry")
         return entries
 
-    def _entry(self, at: str, written: Any, column: Column) -> Entry:
+    def _entry(self, at: str, written: Any, column: OurColumn) -> Entry:
         if isinstance(written, str):
             return Entry(at, written)
         if not isinstance(written, dict):
@@ -121,7 +153,7 @@ class _Parser:
             cure = f"Use {listed(_SETTINGS)}, and put plain keys above the first [table]"
             raise self.book.error(at, f"{quoted(unknown[0])} has no meaning here", cure)
         if "rest" in written:
-            if written != {"rest": True} or column.field in REASONS or not column.part:
+            if written != {"rest": True} or FIELDS[column.field].holds is not Holds.SHARES or not column.part:
                 raise self.book.error(at, "rest is for one box of a question", "Write it alone: { rest = true }")
             return Entry(at, None)
         if not isinstance(written.get("from"), str):
@@ -129,25 +161,36 @@ class _Parser:
         if len({"values", "scale", "codes"} & set(written)) > 1:
             raise self.book.error(at, "values, scale and codes exclude each other", "Keep one")
         missing = frozenset(map(key, self._cells(at, written.get("missing", []))))
-        return Entry(at, written["from"], self._values(at, written, column), missing, self._scale(at, written, column))
+        values, scale = self._values(at, written, column), self._scale(at, written, column)
+        return Entry(at, written["from"], values, missing, scale, self._format(at, written, column))
 
-    def _scale(self, at: str, written: dict[str, Any], column: Column) -> float | None:
+    def _format(self, at: str, written: dict[str, Any], column: OurColumn) -> str | None:
+        if "format" not in written:
+            return None
+        if FIELDS[column.field].holds is not Holds.DATE or not isinstance(written["format"], str):
+            raise self.book.error(at, "format says how dates are written", 'Give it for date, as in "%d/%m/%Y"')
+        with self._at(at):
+            check_format(written["format"])
+        return written["format"]
+
+    def _scale(self, at: str, written: dict[str, Any], column: OurColumn) -> float | None:
         if "scale" not in written:
             return None
-        if column.field in (*LABELLED, "id", "date", "weight", "contacts") or not _within(written["scale"], 1e-9, 1e9):
+        is_rating = FIELDS[column.field].holds in (Holds.SHARES, Holds.PERCENTS, Holds.TURNOUT)
+        if not is_rating or not _within(written["scale"], 1e-9, 1e9):
             raise self.book.error(
                 at, "scale is the top of a rating scale", "Give a positive number, on a share or turnout"
             )
         return float(written["scale"])
 
-    def _values(self, at: str, written: dict[str, Any], column: Column) -> dict[str, Any] | None:
+    def _values(self, at: str, written: dict[str, Any], column: OurColumn) -> dict[str, Any] | None:
         if "codes" in written:
             if column.field != "state" or key(str(written["codes"])) != "fips":
                 raise self.book.error(at, 'the only codes known are "fips", for state', "List others under values")
             return dict(fips_states())
         if "values" not in written:
             return None
-        if not isinstance(written["values"], dict) or column.field in ("id", "date"):
+        if not isinstance(written["values"], dict) or FIELDS[column.field].holds in (Holds.ID, Holds.DATE):
             raise self.book.error(
                 at, "values must be a table, and not for id or date", 'Write values = { "cell" = ... }'
             )
@@ -161,11 +204,12 @@ class _Parser:
                 raise self.book.error(at, f"{quoted(cell)} has two meanings", "Keep one")
         return values
 
-    def _value(self, at: str, value: Any, column: Column) -> str | float | dict[str, float]:
-        if column.field in LABELLED:
+    def _value(self, at: str, value: Any, column: OurColumn) -> str | float | dict[str, float]:
+        if FIELDS[column.field].is_labelled:
             return self._cells(at, [value])[0]
         if column.field not in QUESTIONS or column.part:
-            if not _within(value, 0, math.inf if column.field in ("weight", "contacts") else 100):
+            is_amount = FIELDS[column.field].holds in (Holds.WEIGHT, Holds.COUNT)
+            if not _within(value, 0, math.inf if is_amount else 100):
                 raise self.book.error(at, f"{value!r} is no number in range", "Give shares and turnouts from 0 to 100")
             return float(value)
         shares = {value: 100} if isinstance(value, str) else value
@@ -173,17 +217,17 @@ class _Parser:
             raise self.book.error(at, f"{value!r} is no answer", "Give an option, or shares as { dem = 55, rep = 45 }")
         if not 80 <= sum(shares.values()) <= 120:
             raise self.book.error(at, f"the shares add up to {sum(shares.values()):g}", "Give them in percent")
-        return {option_name(option, self.aliases): float(share) for option, share in shares.items()}
+        by_option: dict[str, float] = {}
+        for name, share in shares.items():
+            option = option_name(name, self.aliases)
+            by_option[option] = by_option.get(option, 0) + share
+        return by_option
 
     def _cells(self, at: str, value: Any) -> list[str]:
         cells = value if isinstance(value, list) else [value]
         if any(isinstance(cell, dict | list) for cell in cells):
             raise self.book.error(at, "this takes text or numbers", "Put each in quotes")
         return [str(cell) for cell in cells]
-
-
-def _values(entry: Entry) -> Mapping[str, Any]:
-    return entry.values or {}
 
 
 def _within(value: Any, low: float, high: float) -> bool:

@@ -21,7 +21,26 @@ BAD_WEIGHT = Kind(
     "Give each row a weight, or pass --weighting none",
 )
 NO_REGION = Kind("row", "left out", "the region is blank", "Fill it in, or delete the row")
+NOT_A_STATE = Kind(
+    "row",
+    "left out",
+    "the region is not a US state",
+    "Give a state's name or postal code. For another country, give its regions with --population",
+)
+STRAY_WAVE = Kind(
+    "row", "left out", "so few rows have this wave that it looks mistyped", "Correct it, or pick that wave with --where"
+)
 NO_WAVE = Kind("row", "left out", "the wave is blank", "Fill it in, or delete the row")
-NO_DATE = Kind("row", "left out", "the date is blank or not a date", "Write dates as YYYY-MM-DD")
-REPEATED_ID = Kind("row", "left out", "a later row of the wave has the same id", "Give each respondent one row a wave")
+NO_DATE = Kind(
+    "row",
+    "left out",
+    "the date is blank or not a date",
+    "Write dates as YYYY-MM-DD, or give their format in a codebook",
+)
+REPEATED_ID = Kind("row", "left out", "another row of the wave has the same id", "Give each respondent one row a wave")
 SUPERSEDED = Kind("row", "left out", "the respondent answered again later in the wave")
+
+
+def beside_the_forecast(kind: Kind) -> Kind:
+    """The same problem in a column that only a side analysis reads, where it is no more than a note."""
+    return kind._replace(effect=f"to questions that the forecast does not use {kind.effect}", level="note")

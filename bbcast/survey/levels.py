@@ -1,43 +1,60 @@
-"""Labels that name an option, an age band or a level of education, as indices."""
+"""Labels that name an option, an age band or another demographic level."""
 
-import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-import numpy as np
+import polars as pl
 
-from bbcast.elections.options import OTHER, option_name
+from bbcast.elections.options import OTHER, is_no_vote, option_name
+from bbcast.io.labels import map_labels
 from bbcast.io.text import key, name_key
 from bbcast.survey import kinds
-from bbcast.survey.responses import Responses
+from bbcast.survey.respondents import Respondents, flag
 
-NO_ANSWER, _UNKNOWN = -1, -2
+Levels = Mapping[str, Sequence[str]]  # by demographic variable
 
-
-def add_past_vote(responses: Responses, options: Sequence[str], aliases: Mapping[str, str]) -> None:
-    index = dict.fromkeys(["none", OTHER], NO_ANSWER) | {option: position for position, option in enumerate(options)}
-    _add_indices(responses, "past_vote", lambda text: index.get(option_name(text, aliases), _UNKNOWN))
+DID_NOT_VOTE = "none"
+_OLDEST = 120
 
 
-def add_level(responses: Responses, variable: str, levels: Sequence[str]) -> None:
-    index = {name_key(level): position for position, level in enumerate(levels)}
+def settle_past_vote(respondents: Respondents, options: Sequence[str], aliases: Mapping[str, str]) -> None:
+    """Makes `past_vote` an enum of the options, then `other` and `none`."""
+    levels = list(dict.fromkeys([*options, OTHER, DID_NOT_VOTE]))
 
-    def find(text: str) -> int:
-        if variable == "age" and re.fullmatch(r"\d{1,3}(\.\d+)?", key(text)) and name_key(text) not in index:
-            return next((i for i, level in enumerate(levels) if _in_band(int(float(key(text))), level)), _UNKNOWN)
-        return index.get(name_key(text), _UNKNOWN)
+    def find(label: str) -> str | None:
+        option = option_name(label, aliases)
+        if option in levels:
+            return option
+        return DID_NOT_VOTE if is_no_vote(option) else None
 
-    _add_indices(responses, variable, find)
+    _settle(respondents, "past_vote", levels, find)
 
 
-def _in_band(years: int, band: str) -> bool:
+def settle_level(respondents: Respondents, name: str, levels: Sequence[str]) -> None:
+    """Makes a demographic field an enum of its levels."""
+    _settle(respondents, name, levels, lambda label: find_level(label, levels))
+
+
+def find_level(label: str, levels: Sequence[str]) -> str | None:
+    """The level that a label names, or the band that holds so many years."""
+    for level in levels:
+        if name_key(level) == name_key(label):
+            return level
+    if not re.fullmatch(r"\d{1,3}(\.\d+)?", key(label)):
+        return None
+    return next((level for level in levels if in_band(int(float(key(label))), level)), None)
+
+
+def in_band(years: int, band: str) -> bool:
+    """Whether a band such as `18-29` or `70+` holds this age."""
     found = re.fullmatch(r"(\d+)(?:_(\d+)|_?\+)", name_key(band))
-    return found is not None and int(found[1]) <= years <= min(int(found[2]) if found[2] else math.inf, 120)
+    return found is not None and int(found[1]) <= years <= min(int(found[2] or _OLDEST), _OLDEST)
 
 
-def _add_indices(responses: Responses, name: str, find: Callable[[str], int]) -> None:
-    if labels := responses.labels.get(name):
-        indices = labels.map(lambda text: find(text) if text else NO_ANSWER, np.int16)
-        unknown = np.flatnonzero(indices == _UNKNOWN)
-        responses.flag(kinds.NO_LEVEL, name, unknown, labels.at(unknown))
-        responses.arrays[name] = np.maximum(indices, NO_ANSWER)
+def _settle(respondents: Respondents, name: str, levels: Sequence[str], find: Callable[[str], str | None]) -> None:
+    if name not in respondents:
+        return
+    labels = respondents.frame[name]
+    settled = map_labels(labels, lambda label: find(label) if label else None, pl.Enum(levels))
+    respondents.flag(name, flag(kinds.NO_LEVEL, labels.is_not_null() & settled.is_null(), labels))
+    respondents.set(name, settled)

@@ -3,25 +3,25 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
-from bbcast.arrays import Floats, Ints
-from bbcast.io.columns import NO_ID
-from bbcast.io.problems import MAX_INVALID
+from bbcast.arrays import Bools, Ints
+from bbcast.io.problems import too_many
 from bbcast.survey.wave import Wave
 
-_SPREAD = np.int64(0x1E3779B97F4A7C15)  # keeps (id, group) pairs apart in one number
 
-
-def superseded(ids: Ints, wave: Ints, dates: Floats | None) -> Ints:
-    """The rows whose id comes again in their wave: later by date if there are dates, else further down."""
-    pairs = ids + _SPREAD * wave if wave.any() else ids
-    if (pairs[1:] > pairs[:-1]).all():
-        return np.zeros(0, np.int64)
-    ordered = np.sort(pairs)
-    rows = np.flatnonzero(np.isin(pairs, ordered[1:][ordered[1:] == ordered[:-1]]) & (ids != NO_ID) & (wave >= 0))
-    rows = rows[np.lexsort([ids[rows], wave[rows]] if dates is None else [dates[rows], ids[rows], wave[rows]])]
-    again = (ids[rows[:-1]] == ids[rows[1:]]) & (wave[rows[:-1]] == wave[rows[1:]])
-    return np.sort(rows[:-1][again])
+def find_repeats(ids: pl.Series, wave: Ints, among: Bools, ranks: list[pl.Series]) -> Bools:
+    """Which of these rows give way to another of their wave and id: one that ranks higher, or else is further down."""
+    repeats = np.zeros(len(ids), bool)
+    if ids.n_unique() == len(ids):
+        return repeats
+    rows = pl.DataFrame({"id": ids, "wave": wave} | {f"rank{i}": rank for i, rank in enumerate(ranks)})
+    rows = rows.with_row_index("row").filter(among).drop_nulls("id")
+    # Hashing each pair to one number finds the few suspects much faster than comparing pairs.
+    rows = rows.filter((pl.col("id").hash() ^ pl.col("wave").cast(pl.UInt64)).is_duplicated())
+    ranked = rows.sort(*(f"rank{i}" for i in range(len(ranks))), "row")
+    repeats[ranked.filter(~pl.struct("id", "wave").is_last_distinct())["row"].to_numpy()] = True
+    return repeats
 
 
 class Matches(NamedTuple):
@@ -37,17 +37,15 @@ class Matches(NamedTuple):
 
     @property
     def by_chance(self) -> bool:
-        """So many changed region that the ids are only row numbers."""
-        return self.moved > MAX_INVALID * self.shared_ids
+        """Whether so many changed region that the ids must be mere row numbers."""
+        return too_many(self.moved, self.shared_ids)
 
 
 def match(wave: Wave, other: Wave) -> Matches:
-    """From two waves' arrays. Rows come in the first one's order."""
-    if "id" not in wave.frame.columns or "id" not in other.frame.columns:
+    """The rows, in each of two waves, of the people who are in both. They come in the first one's order."""
+    if "id" not in wave.frame or "id" not in other.frame:
         return Matches(np.zeros(0, np.int64), np.zeros(0, np.int64), 0)
-    ids, other_ids = wave.codes("id"), other.codes("id")
-    order = np.argsort(other_ids)
-    found = order[np.minimum(np.searchsorted(other_ids[order], ids), len(order) - 1)]
-    shared = np.flatnonzero((other_ids[found] == ids) & (ids != NO_ID))
-    rows = shared[wave.region[shared] == other.region[found[shared]]]
-    return Matches(rows, found[rows], len(shared))
+    first, second = (each.frame.select("id", "region").with_row_index("row") for each in (wave, other))
+    shared = first.join(second, on="id", suffix="_other", maintain_order="left")
+    same = shared.filter(pl.col("region") == pl.col("region_other")).cast(pl.Int64)
+    return Matches(same["row"].to_numpy(), same["row_other"].to_numpy(), shared.height)

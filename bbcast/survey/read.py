@@ -1,38 +1,49 @@
 """Files to a survey: its options, regions and waves."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+
+import polars as pl
 
 from bbcast import progress
 from bbcast.elections.options import MAX_OPTIONS, in_order
 from bbcast.elections.presets import aliases, past_aliases
 from bbcast.elections.regions import Regions
 from bbcast.errors import BbcastError, listed
-from bbcast.io.columns import Labels
+from bbcast.io.cells import Cells, read_cells
+from bbcast.io.delimited import TOO_MANY_CELLS
 from bbcast.io.formats import open_table
+from bbcast.io.labels import relabel
 from bbcast.io.problems import Log
-from bbcast.io.read import read_cells
 from bbcast.io.sources import Inputs, Source, find_sources
-from bbcast.io.table import Table
+from bbcast.io.table import ColumnType, Table
+from bbcast.io.text import name_key
 from bbcast.settings import Settings
+from bbcast.settings.conditions import parse_conditions
 from bbcast.settings.reading import QUESTIONS
 from bbcast.settings.simulation import MADE_UP
 from bbcast.survey.codebook import Codebook, load_codebook
-from bbcast.survey.decode import Levels, decode
-from bbcast.survey.feeds import Feeder
-from bbcast.survey.fields import CIRCLES, REASONS, TURNOUTS, Column
-from bbcast.survey.layout import OCCASIONAL, Layout, find_layout, header_score, no_such_source
-from bbcast.survey.levels import add_level, add_past_vote
-from bbcast.survey.responses import Responses, join
-from bbcast.survey.wave import Wave
-from bbcast.survey.waves import make_waves
+from bbcast.survey.decode import decode
+from bbcast.survey.fields import FIELDS, OPTIONS, Holds, OurColumn, fields_read_by
+from bbcast.survey.filters import Filter
+from bbcast.survey.layout import Layout, export_source, find_layout, header_score, no_such_source
+from bbcast.survey.levels import Levels, settle_level, settle_past_vote
+from bbcast.survey.respondents import File, Respondents, join
+from bbcast.survey.unread import refuse_unread_states, refuse_unread_weight
+from bbcast.survey.wave import Wave, export_column
+from bbcast.survey.waves import Parts, make_waves
 
 
 class Survey(NamedTuple):
     options: list[str]
     regions: Regions
     waves: list[Wave]
+    ordered: bool  # whether anything settles which wave is the latest
+    no_votes: list[str]  # boxes such as undecided, which the frames have but no forecast counts
+    unplaced: Counter[str]  # the rows that belong to no wave, by reason. A lone wave's tally has them instead
+    codebook: Codebook
 
 
 class NoQuestion(BbcastError):
@@ -40,80 +51,155 @@ class NoQuestion(BbcastError):
 
     def __init__(self, table: Table) -> None:
         cause = "no column is a question, such as own_dem, social_rep or winner_other"
-        super().__init__(
-            cause, "Run bbcast check on it for a starter codebook, then pass that with --map", table.where()
-        )
+        cure = "Run bbcast check on it for a starter codebook, then pass that with --map"
+        super().__init__(cause, cure, table.where())
         self.table = table
 
 
 def read_survey(
-    inputs: Inputs, settings: Settings, extras: Collection[str], levels: Levels, log: Log, layouts: list[Layout]
+    inputs: Inputs,
+    settings: Settings,
+    extras: Collection[str],
+    levels: Levels,
+    log: Log,
+    layouts: list[Layout],
+    *,
+    columns: Collection[str] = (),
+    everyone: bool = False,
 ) -> Survey:
-    """The waves in these files, with the questions and the `extras` fields. `layouts` gains each file's."""
-    return SurveyReader(settings, log, extras, levels, layouts).read(inputs)
+    """The waves in these files, with the fields that every command reads, the `extras` and the export's `columns`.
+
+    `layouts` gains how each file was understood, even if reading then fails. With `everyone`, those who have no
+    answer or no region stay in the waves, and a file needs none of the three questions.
+    """
+    book = load_codebook(settings.map, aliases(settings.election))
+    keep = Filter([*book.keep, *parse_conditions(settings.where)], book)
+    reader = _FileReader(settings, book, keep, _fields(settings, extras), columns, levels, everyone, log, layouts)
+    respondents = join([reader.read(source) for source in find_sources(inputs, log)])
+    keep.finish(int(respondents.kept.sum()), log)
+    _require_sources(book, reader.fields, layouts)
+
+    progress.now("Checking the waves")
+    options = _shared_options(layouts, log)
+    no_votes = sorted({name for layout in layouts for name in layout.no_votes})
+    parts = _add_missing_boxes(respondents, options, no_votes, levels)
+    settle_past_vote(respondents, options, past_aliases(settings.election))
+    for field in FIELDS.values():
+        if field.holds is Holds.LEVEL and field.levels in levels:
+            settle_level(respondents, field.name, levels[field.levels])
+    regions, waves, ordered, unplaced = make_waves(respondents, parts, everyone, settings, log)
+
+    files = {layout.file for layout in layouts}
+    too_long = [each for each in log.problems if each.kind is TOO_MANY_CELLS and each.file in files]
+    unplaced += Counter({"more cells than the header": sum(len(each.lines) for each in too_long)})
+    if len(waves) == 1:
+        waves[0].tally.rows += unplaced.total()
+        waves[0].tally.left_out += unplaced
+        unplaced = Counter()
+    return Survey(options, regions, waves, ordered, no_votes, unplaced, book)
+
+
+def _fields(settings: Settings, extras: Collection[str]) -> set[str]:
+    fields = fields_read_by("*") | set(extras)
+    if settings.every:
+        fields.remove("wave")
+    if settings.weighting == "none":
+        fields.discard("weight")
+    return fields
 
 
 @dataclass
-class SurveyReader:
-    """Reads the questions, and of our other columns only the `extras`."""
-
+class _FileReader:
     settings: Settings
-    log: Log
-    extras: Collection[str]
+    book: Codebook
+    keep: Filter
+    fields: set[str]
+    columns: Collection[str]
     levels: Levels
-    layouts: list[Layout]  # of the files read so far
+    everyone: bool
+    log: Log
+    layouts: list[Layout]
 
-    def read(self, inputs: Inputs) -> Survey:
-        settings = self.settings
-        book = load_codebook(settings.map, aliases(settings.election))
-        parts = [self._read_file(source, book) for source in find_sources(inputs, self.log)]
-        for column, entries in book.entries.items():
-            if (
-                column.field in OCCASIONAL
-                and column.field in self.fields
-                and not any(column in layout.feeds for layout in self.layouts)
-            ):
-                raise no_such_source(book, entries[0], listed([layout.file for layout in self.layouts], 3))
-        options = in_order(option for layout in self.layouts for option in layout.options)
-        if len(options) > MAX_OPTIONS:
-            raise BbcastError(f"the files have over {MAX_OPTIONS} options in all", "Merge the smallest into other")
-        for layout in self.layouts:
-            if lacking := [option for option in options if option not in layout.options]:
-                self.log.note(f"{layout.file} has no option {listed(lacking)}, which counts 0 there.")
-
-        progress.now("Checking the waves")
-        responses = join(parts, options)
-        add_past_vote(responses, options, past_aliases(settings.election))
-        for variable, levels in self.levels.items():
-            add_level(responses, variable, levels)
-        boxes: dict[str, Sequence[str]] = dict.fromkeys((*QUESTIONS, *REASONS), options)
-        boxes |= {circle: self.levels.get(variable, ()) for circle, variable in CIRCLES.items()}
-        return Survey(options, *make_waves(responses, boxes, settings, self.log))
-
-    @property
-    def fields(self) -> set[str]:
-        settings = self.settings
-        fields = {*QUESTIONS, *TURNOUTS.values(), "state", "id", *self.extras}
-        if not settings.every:
-            fields.add("wave")
-        if settings.every or settings.start or settings.end:
-            fields.add("date")
-        return fields - {"weight"} if settings.weighting == "none" else fields
-
-    def _read_file(self, source: Source, book: Codebook) -> Responses:
-        table = open_table(source, header_score(book), self.log)
+    def read(self, source: Source) -> Respondents:
+        settings, log = self.settings, self.log
+        optional = [] if settings.needs_dates else ["date"]  # where it only puts the waves in order
+        table = open_table(source, header_score(self.book, self.columns), log, settings.encoding)
         fields = self.fields - {"wave"} if source.labelled else self.fields
-        layout = find_layout(table, book, aliases(self.settings.election), fields, self.log)
+        layout = find_layout(table, self.book, aliases(settings.election), fields, log, optional)
         self.layouts.append(layout)
+        self._check_layout(table, layout)
+
+        carried = {name: export_source(table, self.book, name) for name in self.columns}
+        requests = [*layout.requests, *self.keep.requests(table)]
+        requests += [(each.position, ColumnType.LABEL) for each in carried.values()]
+        cells = read_cells(table, requests, log, keep_unanswered=True)
+        respondents = Respondents.of(File(layout, source.label, source.from_folder, 0, cells.lines))
+        cells = leave_out_filtered(respondents, table, cells, self.keep, log)
+        del table  # and with it the file's bytes
+
+        decode(respondents, cells, self.levels, log, optional)
+        for name, each in carried.items():
+            respondents.set(export_column(name), relabel(cells.labels(each.position), each.meaning))
+        return respondents
+
+    def _check_layout(self, table: Table, layout: Layout) -> None:
         if MADE_UP in table.header:
             self.log.note("These answers are made up, so nothing here tells of a real election or of real accuracy.")
-        if not any(map(layout.parts, QUESTIONS)):
+        if not any(map(layout.parts, QUESTIONS)) and not (self.everyone and self.columns):
             raise NoQuestion(table)
-        cells = read_cells(table, layout.requests)
-        feeder = Feeder(table.name, cells, table.value_labels)
-        del table  # and with it the file's bytes
-        responses = decode(feeder, layout, source.label, self.levels, self.log)
-        if self.settings.state and "state" not in responses.labels:
-            layout.feeds[Column("state")] = []
-            responses.labels["state"] = Labels.constant(self.settings.state, len(responses))
-        return responses
+        try:
+            if "weight" in self.fields and not layout.parts("weight"):
+                refuse_unread_weight(table, layout, self.book)
+            if self.settings.election and not self.settings.state and not layout.parts("state"):
+                refuse_unread_states(table, layout, self.book)
+        except BbcastError as error:
+            self.log.refuse(error)
+
+
+def leave_out_filtered(respondents: Respondents, table: Table, cells: Cells, keep: Filter, log: Log) -> Cells:
+    """Leaves out the rows that the filter drops. Returns the cells without their answers, so that none is judged."""
+    for reason, rows in keep.left_out(table, cells, log):
+        respondents.leave_out(reason, rows.to_numpy())
+    if respondents.kept.all():
+        return cells
+    sources = respondents.files[0].layout.sources
+    placing = [each.position for name in ("wave", "date") for each in sources.get(OurColumn(name), [])]
+    return cells.blanked(pl.Series(~respondents.kept), spared=placing)
+
+
+def _require_sources(book: Codebook, fields: Collection[str], layouts: Sequence[Layout]) -> None:
+    """A question that only some waves ask must still be in one file."""
+    for column, entries in book.entries.items():
+        is_wanted = column.field in fields and FIELDS[column.field].occasional
+        if is_wanted and not any(column in layout.sources for layout in layouts):
+            raise no_such_source(book, entries[0], listed([layout.file for layout in layouts], 3))
+
+
+def _shared_options(layouts: Sequence[Layout], log: Log) -> list[str]:
+    options = in_order(option for layout in layouts for option in layout.options)
+    if len(options) > MAX_OPTIONS:
+        raise BbcastError(f"the files have over {MAX_OPTIONS} options in all", "Merge the smallest into other")
+    for layout in layouts:
+        if lacking := [option for option in options if option not in layout.options]:
+            log.note(f"{layout.file} has no option {listed(lacking)}, which counts 0 there.")
+    return options
+
+
+def _add_missing_boxes(respondents: Respondents, options: list[str], no_votes: list[str], levels: Levels) -> Parts:
+    """Gives every field a box for each of its parts, in every file's rows. Returns those parts."""
+    parts, boxes = {}, []
+    for field in FIELDS.values():
+        if not field.has_parts:
+            continue
+        names = options if field.levels == OPTIONS else [name_key(level) for level in levels.get(field.levels, ())]
+        parts[field.name] = names
+        if field.name not in respondents:
+            continue
+        for part in [*names, *no_votes] if field.name in QUESTIONS else names:
+            name = str(OurColumn(field.name, part))
+            if field.holds is Holds.PERCENTS:
+                boxes.append(pl.col(name) if name in respondents else pl.lit(None, pl.Float64).alias(name))
+            else:
+                boxes.append(pl.col(name).fill_null(0) if name in respondents else pl.lit(0, pl.Int16).alias(name))
+    respondents.frame = respondents.frame.with_columns(boxes)
+    return parts

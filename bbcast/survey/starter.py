@@ -11,7 +11,7 @@ from bbcast.arrays import Floats
 from bbcast.elections.options import MAX_OPTIONS, OTHER
 from bbcast.elections.presets import ALL_ALIASES
 from bbcast.elections.regions import us_state
-from bbcast.io.columns import as_text
+from bbcast.io.labels import as_text
 from bbcast.io.table import ColumnType, Table
 from bbcast.io.text import is_blank, key, name_key
 
@@ -34,10 +34,10 @@ class Guess(NamedTuple):
 
 
 def likely_columns(table: Table) -> list[Guess]:
-    block = next(iter(table.blocks(dict.fromkeys(range(len(table.header)), ColumnType.RAW))), None)
-    if block is None:
+    rows = table.load(dict.fromkeys(range(len(table.header)), ColumnType.RAW)).head(_SAMPLE)
+    if rows.is_empty():
         return []
-    cells = [as_text(block.columns[position].head(_SAMPLE)) for position in range(len(table.header))]
+    cells = [as_text(rows[str(position)]) for position in range(len(table.header))]
     numbers = [text.str.strip_chars(" %").str.replace(",", ".").cast(pl.Float64, strict=False) for text in cells]
     guesses: dict[int, Guess] = {}
     for number, boxes in enumerate(_share_boxes([each.to_numpy() for each in numbers]), 1):

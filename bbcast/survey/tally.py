@@ -1,110 +1,118 @@
-"""How much of each wave is invalid, and the refusal when it is too much."""
+"""The account of each wave's rows and answers, and the refusal when too many are invalid."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
+import polars as pl
 
 from bbcast.arrays import Bools, Ints
-from bbcast.errors import BbcastError, listed
-from bbcast.io.problems import MAX_INVALID, Log
-from bbcast.settings.reading import QUESTIONS
+from bbcast.errors import listed
+from bbcast.io.problems import MAX_INVALID, Log, too_many
 from bbcast.survey import kinds
-from bbcast.survey.fields import Column
-from bbcast.survey.layout import Layout
-from bbcast.survey.responses import Flaw, Responses, has_answer
+from bbcast.survey.fields import FIELDS, Holds
+from bbcast.survey.respondents import Respondents
+from bbcast.survey.wave_labels import NO_WAVE, Grouping, per_wave
 
-_OF_USABLE_ROWS = ("state", "weight")  # a row with no answer needs neither
+_OF_ANSWERING_ROWS = ("state", "weight")  # a row with no answer needs neither
 _REPORTED_ALREADY = ("id", "date", "wave")
 
 
 @dataclass
 class Tally:
-    """One wave's counts by field, before rows without a region are left out."""
+    """One wave's counts. Those by field are of the rows that no filter or repeated id took out."""
 
-    rows: int
     files: str
+    rows: int = 0  # that were read
+    left_out: Counter[str] = field(default_factory=Counter)  # rows, by reason
+    asked: int = 0  # the rows that the counts by field are of
     answered: Counter[str] = field(default_factory=Counter)
     invalid: Counter[str] = field(default_factory=Counter)
     rescaled: Counter[str] = field(default_factory=Counter)
 
-
-def per_wave(wave: Ints, waves: int, rows: Bools | None = None) -> Ints:
-    if waves == 1:
-        return np.array([np.count_nonzero(wave == 0 if rows is None else rows & (wave == 0))])
-    return np.bincount((wave if rows is None else wave[rows]) + 1, minlength=waves + 1)[1:]
+    @property
+    def used(self) -> int:
+        return self.rows - self.left_out.total()
 
 
-def report_flaws(responses: Responses, name: str, usable: Bools, log: Log) -> None:
-    """For a field whose flaws belong to no one wave, and so count against all usable rows."""
-    flaws = [flaw.only(usable[flaw.rows]) for flaw in responses.flaws if flaw.field == name]
-    count, rows = sum(len(flaw.rows) for flaw in flaws), np.count_nonzero(usable)
-    if count > MAX_INVALID * rows:
-        log.refuse(next(flaw for flaw in flaws if len(flaw.rows)).problem.error(f", in {count:,} of {rows:,} rows"))
-    for flaw in flaws:
-        log.add(flaw.problem)
+def has_answer(frame: pl.DataFrame, name: str) -> pl.Series:
+    """Who gave a valid answer in this field."""
+    return frame[name].fill_null(False) if FIELDS[name].has_parts else frame[name].is_not_null()
 
 
-def tally(responses: Responses, labels: list[str], wave: Ints, usable: Bools, log: Log) -> list[Tally]:
-    """Log the flaws of the rows that are in a wave."""
-    waves = len(labels)
-    tallies = [
-        Tally(int(rows), listed((layout.file for layout in layouts), 3))
-        for rows, layouts in zip(per_wave(wave, waves), _layouts_by_wave(responses, labels, wave, log), strict=True)
-    ]
-    flaws = [
-        flaw.only(usable[flaw.rows] if flaw.field in _OF_USABLE_ROWS else wave[flaw.rows] >= 0)
-        for flaw in responses.flaws
-        if flaw.field not in _REPORTED_ALREADY
-    ]
-    for flaw in flaws:
-        kind = flaw.problem.kind
-        if kind.cure or kind is kinds.RESCALED:
-            counts = per_wave(wave[flaw.rows], waves)
-            for index in np.flatnonzero(counts).tolist():
-                (tallies[index].invalid if kind.cure else tallies[index].rescaled)[flaw.field] += int(counts[index])
+def count_answers(respondents: Respondents, grouping: Grouping, answered: Bools, log: Log) -> list[Tally]:
+    """A tally of each wave's answers. Logs what was found in the rows that are still kept."""
+    wave, waves = grouping.wave, len(grouping.labels)
+    tallies = [Tally(files) for files in _files_by_wave(respondents, grouping)]
+    for tally, count in zip(tallies, per_wave(wave, waves, respondents.kept).tolist(), strict=True):
+        tally.asked = count
 
-    for name in dict.fromkeys([*(q for q in QUESTIONS if q in responses.arrays), *(flaw.field for flaw in flaws)]):
-        of_rows = name in _OF_USABLE_ROWS
-        given = per_wave(wave, waves, usable if of_rows else _given(responses, name))
-        for index, each in enumerate(tallies):
-            each.answered[name] = int(given[index])
-            invalid = each.invalid[name]
-            total = given[index] + (0 if of_rows else invalid)
-            if invalid <= MAX_INVALID * total:
-                continue
-            if name in log.spare and not log.strict:
-                log.warn(f"Left out {name}: over {MAX_INVALID:.0%} of a wave's answers to it are invalid.")
-                responses.arrays.pop(name, None)
-                break
-            what = f"{name}s" if of_rows else f"{name} answers"
-            how_many = f", and {invalid:,} of the {total:,} {what} in wave {labels[index]} are invalid"
-            log.refuse(_commonest(flaws, name, wave, index).problem.error(how_many))
-    for flaw in flaws:
-        log.add(flaw.problem)
+    for name in FIELDS:
+        if name in _REPORTED_ALREADY or name not in respondents:
+            continue
+        among = respondents.kept & answered if name in _OF_ANSWERING_ROWS else respondents.kept
+        is_invalid = respondents.is_invalid(name) & among
+        is_given = among if name in _OF_ANSWERING_ROWS else has_answer(respondents.frame, name).to_numpy() & among
+        given, invalid = per_wave(wave, waves, is_given & ~is_invalid), per_wave(wave, waves, is_invalid)
+        rescaled = per_wave(wave, waves, _is_rescaled(respondents, name) & among)
+        for index, tally in enumerate(tallies):
+            tally.answered[name], tally.invalid[name] = int(given[index]), int(invalid[index])
+            tally.rescaled[name] = int(rescaled[index])
+        _report(respondents, name, grouping, among, given + invalid, invalid, log)
     return tallies
 
 
-def _layouts_by_wave(responses: Responses, labels: list[str], wave: Ints, log: Log) -> list[list[Layout]]:
-    by_wave: dict[str, list[Layout]] = {label: [] for label in labels}
-    for file in responses.files:
-        rows = per_wave(wave[file.start : file.start + len(file.lines)], len(labels))
-        for label in [labels[index] for index in np.flatnonzero(rows)] or [file.label]:
-            by_wave.get(label, []).append(file.layout)
-    for label, layouts in by_wave.items():
-        lacking = [layout.file for layout in layouts if Column("weight") not in layout.feeds]
-        if 0 < len(lacking) < len(layouts):  # 1 would mean nothing on the other files' scale
-            cause = f"there is no weight column, though other files of wave {label} have one"
-            log.refuse(BbcastError(cause, "Add it, or pass --weighting none", lacking[0]))
-    return list(by_wave.values())
+def _is_rescaled(respondents: Respondents, name: str) -> Bools:
+    rescaled = np.zeros(len(respondents), bool)
+    for each in respondents.flagged.get(name, []):
+        if each.kind is kinds.RESCALED:
+            rescaled[each.rows] = True
+    return rescaled
 
 
-def _given(responses: Responses, name: str) -> Bools:
-    if name in responses.labels:  # a past vote of "none" is an answer too
-        return np.asarray(responses.labels[name].map(bool, bool) & ~responses.flagged(name))
-    return has_answer(responses.arrays, name)
+def _report(
+    respondents: Respondents, name: str, grouping: Grouping, among: Bools, totals: Ints, invalid: Ints, log: Log
+) -> None:
+    is_spare = name in log.spare and not log.strict
+    for index, label in enumerate(grouping.labels):
+        if not too_many(invalid[index], totals[index]):
+            continue
+        if is_spare:
+            log.note(f"Left out {name}, which the forecast does not use: over {MAX_INVALID:.0%} of it cannot be read.")
+            respondents.frame = respondents.frame.drop(name)
+            return
+        problems = [each for each in respondents.problems(name, among & (grouping.wave == index)) if each.kind.cure]
+        what = f"{name}s" if name in _OF_ANSWERING_ROWS else f"{name} answers"
+        log.refuse_too_many(problems, totals[index], f"{what} in wave {label}")
+    is_side_question = is_spare and FIELDS[name].holds is not Holds.TURNOUT
+    for problem in respondents.problems(name, among):
+        log.add(problem._replace(kind=kinds.beside_the_forecast(problem.kind)) if is_side_question else problem)
 
 
-def _commonest(flaws: list[Flaw], name: str, wave: Ints, index: int) -> Flaw:
-    invalid = [flaw.only(wave[flaw.rows] == index) for flaw in flaws if flaw.field == name and flaw.problem.kind.cure]
-    return max(invalid, key=lambda flaw: len(flaw.rows))
+def _files_by_wave(respondents: Respondents, grouping: Grouping) -> list[str]:
+    names: list[list[str]] = [[] for _ in grouping.labels]
+    for file in respondents.files:
+        for index in waves_in(grouping, file.rows):
+            names[index].append(file.layout.file)
+    return [listed(each, 3) for each in names]
+
+
+def waves_in(grouping: Grouping, rows: slice) -> list[int]:
+    """The waves that these rows belong to."""
+    if len(grouping.labels) == 1:
+        return [0] if (grouping.wave[rows] == 0).any() else []
+    return [index for index in pl.Series(grouping.wave[rows]).unique().sort() if index != NO_WAVE]
+
+
+def count_rows(respondents: Respondents, grouping: Grouping, tallies: list[Tally]) -> Counter[str]:
+    """Fills in each tally's rows, read and left out. Returns the rows that belong to no wave, by reason."""
+    waves = len(grouping.labels)
+    for tally, count in zip(tallies, per_wave(grouping.wave, waves, respondents.kept).tolist(), strict=True):
+        tally.rows = count
+    outside: Counter[str] = Counter()
+    for reason, rows in respondents.left_out.items():
+        outside[reason], *counts = np.bincount(grouping.wave[rows] + 1, minlength=waves + 1).tolist()
+        for tally, count in zip(tallies, counts, strict=True):
+            tally.rows += count
+            tally.left_out += Counter({reason: count})
+    return +outside

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -10,11 +11,22 @@ import polars as pl
 from bbcast.arrays import Floats, Ints, ratio
 from bbcast.settings.reading import QUESTIONS
 from bbcast.survey.tally import Tally
+from bbcast.survey.windows import to_date
+
+
+def export_column(name: str) -> str:
+    """The name in a wave's frame of one of the export's own columns."""
+    return f"export: {name}"
 
 
 @dataclass(frozen=True)
 class Wave:
-    """The frame has `region`, and a column per field, or per box as in `own_dem`. Rows are in order of region."""
+    """The frame has a row per respondent, in order of `region`, and these columns:
+
+    - one per field that was read. Levels are enums, `date` counts days from 1970, and a blank is null;
+    - one per box, as in `own_dem`, beside `own`, which says who answered;
+    - the export's own that were asked for, as labels, under `export_column(name)`.
+    """
 
     label: str
     frame: pl.DataFrame
@@ -41,16 +53,25 @@ class Wave:
     def questions(self) -> list[str]:
         return [question for question in QUESTIONS if self.asks(question)]
 
+    @property
+    def first_day(self) -> date | None:
+        return to_date(self.frame.select(pl.min("date")).item()) if self.asks("date") else None
+
+    @property
+    def last_day(self) -> date | None:
+        return to_date(self.frame.select(pl.max("date")).item()) if self.asks("date") else None
+
     def asks(self, field: str) -> bool:
         return field in self.asked
 
     def numbers(self, column: str) -> Floats | None:
         """A column as an array, with NaN for blanks. None if the frame lacks it."""
-        return self.frame[column].to_numpy() if column in self.frame.columns else None
+        return self.frame[column].to_numpy() if column in self.frame else None
 
     def codes(self, field: str) -> Ints:
         """Each respondent's position in the field's levels, or in the options for `past_vote`; -1 without one."""
-        return self.frame[field].to_numpy()
+        codes = self.frame[field].to_physical().cast(pl.Int16).fill_null(-1).to_numpy()
+        return np.where(codes < len(self.parts["own"]), codes, -1) if field == "past_vote" else codes
 
     def boxes(self, field: str) -> list[Floats]:
         """An array per option or level, of any number type. A question's are in any unit, and 0 where unanswered."""

@@ -1,139 +1,181 @@
-"""All responses to waves: who counts, what is filled in, and when a wave is refused."""
+"""All respondents to waves: who counts, what is filled in, and when a wave is refused."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from bbcast.arrays import Bools, Ints, group_sums, in_threads, ratio, sort_by
+from bbcast.arrays import Bools, Ints, group_sums, ratio, sort_by
 from bbcast.elections.regions import Regions
 from bbcast.errors import BbcastError, counted, listed
-from bbcast.io.problems import MAX_INVALID, Log
+from bbcast.io.problems import Log, too_many
 from bbcast.settings import Settings
 from bbcast.settings.reading import QUESTIONS
 from bbcast.survey import kinds
-from bbcast.survey.fields import CIRCLES, REASONS, TURNOUTS
-from bbcast.survey.people import superseded
-from bbcast.survey.places import assign_regions
-from bbcast.survey.responses import Responses, answered, has_answer
-from bbcast.survey.tally import Tally, per_wave, tally
+from bbcast.survey.fields import FIELDS, TURNOUTS
+from bbcast.survey.people import find_repeats
+from bbcast.survey.places import NO_REGION, add_regions
+from bbcast.survey.respondents import Flagged, Respondents
+from bbcast.survey.tally import count_answers, count_rows, has_answer
 from bbcast.survey.wave import Wave
-from bbcast.survey.windows import NO_WAVE, assign_waves
+from bbcast.survey.wave_labels import NO_WAVE, Grouping, group_by_label, per_wave
+from bbcast.survey.weights import refuse_stray_weights, settle_weights
+from bbcast.survey.windows import group_by_window, keep_period
+
+Parts = Mapping[str, Sequence[str]]  # the options or levels of each field that has boxes
 
 
-def make_waves(
-    responses: Responses, parts: Mapping[str, Sequence[str]], settings: Settings, log: Log
-) -> tuple[Regions, list[Wave]]:
-    arrays = responses.arrays
-    asked = [name for name in (*QUESTIONS, *REASONS, *CIRCLES) if name in arrays]
-    usable = np.logical_or.reduce([has_answer(arrays, name) for name in asked])
-    labels, wave = assign_waves(responses, usable, settings, log)
-    if not labels:
-        invalid = [flaw.problem for flaw in responses.flaws if flaw.field in asked]
-        no_answer = BbcastError("no row has an answer", "Check the export", responses.files[0].layout.file)
-        raise invalid[0].error(", and no row has a valid answer") if invalid else no_answer
-    if "id" in arrays:
-        _drop_repeats(responses, labels, wave, settings, log)
-    usable &= wave != NO_WAVE
-    regions, arrays["region"] = assign_regions(responses, usable, settings)
-    counts = usable & (arrays["region"] >= 0)
-    for question, turnout in TURNOUTS.items():
-        if turnout in arrays:
-            _fill_turnout(responses, question, wave, len(labels), counts)
-    tallies = tally(responses, labels, wave, usable, log)
-    if "weight" in arrays:
-        np.fmax(arrays["weight"], 0, out=arrays["weight"])
+class Waves(NamedTuple):
+    regions: Regions
+    waves: list[Wave]
+    ordered: bool
+    unplaced: Counter[str]  # the rows that belong to no wave, by reason
 
-    starts = _sort_rows(arrays, np.where(counts, wave, np.int32(len(labels))), len(labels), len(regions))
+
+def make_waves(respondents: Respondents, parts: Parts, everyone: bool, settings: Settings, log: Log) -> Waves:
+    """With `everyone`, the waves also keep those who have no answer or no region."""
+    asked = [name for name in parts if name in respondents]
+    answered = _any(respondents, [pl.col(name) for name in asked])
+    if not everyone:
+        _require_answers(respondents, answered, asked)
+    present = np.ones(len(respondents), bool) if everyone else answered
+    grouping = _group(respondents, present, settings, log)
+    if "id" in respondents:
+        _leave_out_repeats(respondents, grouping, answered, bool(settings.every), log)
+    regions = add_regions(respondents, present & respondents.kept, settings)
+    has_region = respondents.frame["region"].to_numpy() != NO_REGION
+    for question in TURNOUTS:
+        _fill_turnout(respondents, question, grouping, respondents.kept & (has_region | everyone))
+    tallies = count_answers(respondents, grouping, present, log)
+    settle_weights(respondents, grouping, log)
+
+    if not everyone:
+        _leave_out_non_voters(respondents, parts, answered)
+        respondents.leave_out("not in a US state" if regions.us else "no region", ~has_region)
+    unplaced = count_rows(respondents, grouping, tallies)
+    if "weight" in respondents:
+        for index, label in enumerate(grouping.labels):
+            refuse_stray_weights(respondents, respondents.kept & (grouping.wave == index), label, log)
+
     waves = []
-    for index, label in enumerate(labels):
-        own_arrays = {name: array[..., starts[index] : starts[index + 1]] for name, array in arrays.items()}
-        waves.append(_wave(label, own_arrays, parts, tallies[index]))
-        _refuse_unusable(waves[-1], tallies[index].files or responses.files[0].layout.file, settings.min_n, log)
+    for label, frame, tally in zip(grouping.labels, _split(respondents, grouping, len(regions)), tallies, strict=True):
+        fields = frozenset(name for name in FIELDS if name in frame and has_answer(frame, name).any())
+        waves.append(Wave(label, frame, parts, fields, tally))
+        _refuse_unusable(waves[-1], frame.height if everyone else _voters(waves[-1]), settings.min_n, log)
     for before, after in pairwise(waves):
         if gone := [name for name in (*QUESTIONS, "past_vote") if before.asks(name) and not after.asks(name)]:
             log.note(f"Wave {after.label} has no {listed(gone)} answers, though wave {before.label} has.")
-    return regions, waves
+    return Waves(regions, waves, grouping.ordered, unplaced)
 
 
-def _sort_rows(arrays: dict[str, NDArray[Any]], wave: Ints, waves: int, regions: int) -> Ints:
-    """By wave and region, without the rows past the last wave. Returns where each wave starts.
-
-    Each wave is then a view, and a state's rows lie together, which makes summing them much faster.
-    """
-    group = wave * regions + np.maximum(arrays["region"], 0)
-    order, starts = sort_by(group, (waves + 1) * regions)
-    kept = order[: starts[waves * regions]]
-
-    def rearrange(row: NDArray[Any]) -> None:
-        row[: len(kept)] = row.take(kept)
-
-    list(in_threads(rearrange, [row for array in arrays.values() for row in np.atleast_2d(array)]))
-    return starts[::regions]
+def _any(respondents: Respondents, tests: list[pl.Expr]) -> Bools:
+    if not tests:
+        return np.zeros(len(respondents), bool)
+    return respondents.frame.select(pl.any_horizontal(tests).fill_null(False)).to_series().to_numpy()
 
 
-def _drop_repeats(responses: Responses, labels: list[str], wave: Ints, settings: Settings, log: Log) -> None:
-    ids = responses.arrays["id"]
-    rows = superseded(ids, wave, responses.arrays["date"] if settings.every else None)
-    if not len(rows):
+def _require_answers(respondents: Respondents, answered: Bools, asked: list[str]) -> None:
+    if (answered & respondents.kept).any():
         return
-    before = len(responses.flaws)
-    values = np.where(ids[rows] >= 0, ids[rows].astype(object), "")
-    responses.flag(kinds.SUPERSEDED if settings.every else kinds.REPEATED_ID, "id", rows, values)
-    flaws = responses.flaws[before:]
-    sizes, repeats = per_wave(wave, len(labels)), per_wave(wave[rows], len(labels))
-    for index in [] if settings.every else np.flatnonzero(repeats > MAX_INVALID * sizes):
-        first = next(flaw for each in flaws if len((flaw := each.only(wave[each.rows] == index)).rows))
-        cause = f"{repeats[index]:,} of the {sizes[index]:,} rows of wave {labels[index]} repeat an id"
-        cure = "Renumber samples that were numbered alike, or tell waves apart with a wave column or --every"
-        log.refuse(BbcastError(cause, cure, first.problem.where))
-    for flaw in flaws:
-        log.add(flaw.problem)
-    wave[rows] = NO_WAVE
+    for name in asked:
+        for problem in respondents.problems(name, respondents.kept):
+            raise problem.error(", and no row has a valid answer")
+    raise BbcastError("no row has an answer", "Check the export", respondents.files[0].layout.file)
 
 
-def _fill_turnout(responses: Responses, question: str, wave: Ints, waves: int, counts: Bools) -> None:
-    """Early voters skip the turnout question. A wave in which everyone does was not asked it."""
-    name = TURNOUTS[question]
-    turnout = responses.arrays[name]
-    is_blank = np.isnan(turnout)
-    if is_blank.any():
-        answers = responses.arrays[answered(question)] & counts
-        given, blank = np.flatnonzero(answers & ~is_blank), np.flatnonzero(is_blank)
-        mean = ratio(group_sums(wave[given], waves, turnout[given]), group_sums(wave[given], waves))[wave[blank]]
-        turnout[blank] = np.nan_to_num(mean, nan=1)
-        responses.flag(kinds.BLANK_TURNOUT, name, blank[answers[blank] & ~np.isnan(mean)])
+def _group(respondents: Respondents, answered: Bools, settings: Settings, log: Log) -> Grouping:
+    if settings.needs_dates:
+        days = keep_period(respondents, answered, settings, log)
+    if settings.every:
+        grouping = group_by_window(respondents, days, answered, settings, log)
+    else:
+        # With --min-n, a wave that came in short must be refused, not passed over.
+        grouping = group_by_label(respondents, answered, keep_small=settings.min_n > 1, log=log)
+    respondents.leave_out("in no wave", grouping.wave == NO_WAVE)
+    return grouping
 
 
-def _refuse_unusable(wave: Wave, files: str, least: int, log: Log) -> None:
-    voters = np.count_nonzero(np.logical_or.reduce([wave.frame[answered(q)].to_numpy() for q in wave.questions]))
-    if voters < least:
-        cause = f"wave {wave.label} has {counted(voters, 'usable row')}"
-        log.refuse(
-            BbcastError(
-                cause,
-                "Lower --min-n, or leave it out, by --start or --end if it is dated" if voters else "Check the export",
-                files,
-            )
-        )
+def _leave_out_repeats(respondents: Respondents, grouping: Grouping, answered: Bools, by_date: bool, log: Log) -> None:
+    """Of a wave's rows with the same id, the last one that has an answer counts."""
+    ids = respondents.frame["id"]
+    ranks = [pl.Series(answered), respondents.frame["date"]] if by_date else [pl.Series(answered)]
+    repeats = find_repeats(ids, grouping.wave, respondents.kept, ranks)
+    if not repeats.any():
+        return
+    rows = np.flatnonzero(repeats)
+    shown = np.array([str(each) if each >= 0 else "" for each in ids.gather(rows)])  # the others are hashes
+    respondents.flag("id", Flagged(kinds.SUPERSEDED if by_date else kinds.REPEATED_ID, rows, shown))
+    waves = len(grouping.labels)
+    sizes, counts = per_wave(grouping.wave, waves, respondents.kept), per_wave(grouping.wave, waves, repeats & answered)
+    for index, label in enumerate(grouping.labels):
+        if not by_date and too_many(counts[index], sizes[index]):
+            cause = f"{counts[index]:,} of the {sizes[index]:,} rows of wave {label} repeat an id"
+            cure = "Renumber samples that were numbered alike, or tell waves apart with a wave column or --every"
+            log.refuse(respondents.error(int(np.argmax(repeats & (grouping.wave == index))), "id", cause, cure))
+    for problem in respondents.problems("id", repeats):
+        log.add(problem)
+    respondents.leave_out("a repeated id", repeats)
+
+
+def _fill_turnout(respondents: Respondents, question: str, grouping: Grouping, among: Bools) -> None:
+    """Early voters skip the turnout question, and take the mean. A wave in which everyone does was not asked it."""
+    name, wave, waves = TURNOUTS[question], grouping.wave, len(grouping.labels)
+    if name not in respondents or not respondents.frame[name].has_nulls():
+        return
+    turnout = respondents.frame[name].to_numpy(writable=True)
+    answers = among & has_answer(respondents.frame, question).to_numpy()
+    given, blank = np.flatnonzero(answers & ~np.isnan(turnout)), np.flatnonzero(np.isnan(turnout))
+    means = ratio(group_sums(wave[given], waves, turnout[given]), group_sums(wave[given], waves))[wave[blank]]
+    turnout[blank] = np.nan_to_num(means, nan=1)
+    respondents.set(name, turnout)
+    respondents.flag(name, Flagged(kinds.BLANK_TURNOUT, blank[answers[blank] & ~np.isnan(means)]))
+
+
+def _leave_out_non_voters(respondents: Respondents, parts: Parts, answered: Bools) -> None:
+    """An answer that gives nothing to any option, as from the undecided, counts as none."""
+    questions = [question for question in QUESTIONS if question in respondents]
+    if not answered.all():
+        invalid = np.logical_or.reduce([respondents.is_invalid(question) for question in questions])
+        respondents.leave_out("no valid answer", ~answered & invalid)
+        respondents.leave_out("no answer (blank, or coded as missing)", ~answered)
+    if any(file.layout.no_votes for file in respondents.files):
+        backs = {name: pl.any_horizontal(pl.col(f"{name}_{part}") > 0 for part in parts[name]) for name in questions}
+        respondents.frame = respondents.frame.with_columns(**backs)
+        decided = _any(respondents, [pl.col(name) for name in parts if name in respondents])
+        respondents.leave_out("undecided or not voting", ~decided)
+
+
+def _split(respondents: Respondents, grouping: Grouping, regions: int) -> list[pl.DataFrame]:
+    """Each wave's kept rows. A state's rows lie together, which makes summing them much faster."""
+    frame, waves = respondents.frame.drop("state", "wave", strict=False), len(grouping.labels)
+    respondents.frame = pl.DataFrame()  # so that each column can be freed once it is sorted
+    wave: Ints = np.where(respondents.kept, grouping.wave, np.int32(waves))
+    slots = regions + 1  # the first is for rows without a region
+    order, starts = sort_by(wave * slots + frame["region"].to_numpy() + 1, (waves + 1) * slots)
+    kept = pl.Series(order[: starts[waves * slots]], dtype=pl.UInt32)
+    in_order = pl.DataFrame([frame.drop_in_place(name).rechunk().gather(kept) for name in frame.columns])
+    return [in_order[start:end] for start, end in pairwise(starts[::slots].tolist())][:waves]
+
+
+def _voters(wave: Wave) -> int:
+    return int(wave.frame.select(pl.any_horizontal(wave.questions).sum()).item()) if wave.questions else 0
+
+
+def _refuse_unusable(wave: Wave, usable: int, least: int, log: Log) -> None:
+    if usable < least:
+        cure = "Lower --min-n, or leave it out, by --start or --end if it is dated" if usable else "Check the export"
+        log.refuse(BbcastError(f"wave {wave.label} has {counted(usable, 'usable row')}", cure, wave.files))
     if wave.asks("winner"):
-        bare = np.count_nonzero((np.array(wave.boxes("winner")) > 0).sum(0, np.int8) == 1)
-        if 2 * bare > np.count_nonzero(wave.frame[answered("winner")]):
+        named = sum((box > 0).view(np.int8) for box in wave.boxes("winner"))
+        if 2 * np.count_nonzero(named == 1) > np.count_nonzero(named):
             cause = (
                 f"most winner answers in wave {wave.label} give one option everything, "
                 'so the poll asked "who will win?", and the method needs expected vote shares'
             )
-            log.refuse(BbcastError(cause, "Leave the question out, or map its answers to shares in a codebook", files))
-    if wave.weight is not None and voters and not wave.weight.any():
-        log.refuse(BbcastError(f"every weight in wave {wave.label} is 0", "Pass --weighting none", files))
-
-
-def _wave(label: str, arrays: dict[str, NDArray[Any]], parts: Mapping[str, Sequence[str]], tally: Tally) -> Wave:
-    columns = {name: array for name, array in arrays.items() if array.ndim == 1}
-    for name in parts.keys() & arrays.keys():
-        columns |= {f"{name}_{part}": box for part, box in zip(parts[name], arrays[name], strict=True)}
-    asked = frozenset(name for name in arrays if has_answer(arrays, name).any())
-    return Wave(label, pl.DataFrame(columns), parts, asked, tally)
+            cure = "Leave the question out, or map its answers to shares in a codebook"
+            log.refuse(BbcastError(cause, cure, wave.files))
+    if wave.weight is not None and usable and not wave.weight.any():
+        log.refuse(BbcastError(f"every weight in wave {wave.label} is 0", "Pass --weighting none", wave.files))

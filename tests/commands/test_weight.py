@@ -99,7 +99,7 @@ def test_trim_is_refused_only_where_linear_programming_finds_no_weights():
     under_cap = {"A_ub": np.c_[np.eye(n), -np.ones(n)], "b_ub": np.zeros(n)}
     lowest_cap = linprog([0] * n + [1], A_eq=np.c_[members, np.zeros(5)], b_eq=totals, **under_cap).fun
     assert_on_target(wave, raked(wave, trim=1.01 * lowest_cap))
-    with pytest.raises(bbcast.BbcastError, match=r"school 'low' cannot reach.*--trim"):
+    with pytest.raises(bbcast.BbcastError, match=r"school 'low' cannot reach.*trim"):
         raked(wave, trim=0.99 * lowest_cap)
 
 

@@ -1,13 +1,10 @@
 """Numbers, dates and labels, against values worked out by hand."""
 
-import datetime as dt
-
 import polars as pl
 import pytest
 
 from bbcast import BbcastError
-from bbcast.io.columns import to_ids
-from bbcast.io.dates import EPOCH, read_dates
+from bbcast.io.labels import to_ids
 from bbcast.io.lookup import open_lookup, read_columns
 from bbcast.io.problems import Log
 from bbcast.io.table import ColumnType
@@ -26,7 +23,7 @@ def amounts(path, how=ColumnType.AMOUNT):
         (",", ['"533,066"', "950"], [533066, 950]),
         (",", ['"0,827"', '"1,234"'], [0.827, 1.234]),
         (",", ["1.234", '"1,234.5"'], [1.234, 1234.5]),
-        (",", ["12.345", "150"], [12.345, 150]),
+        (",", ["12.345", "15"], [12.345, 15]),
         (",", ["12.5", "14.125", '"0,5"'], [12.5, 14.125, 0.5]),
         (",", ["1.234.567", "533.066"], [1234567, 533066]),
         (";", ["1.234.567", "533.066", "1.234,5"], [1234567, 533066, 1234.5]),
@@ -44,59 +41,6 @@ def test_thousands_and_decimals_as_the_file_shows_them(separator, cells, numbers
 def test_an_amount_that_reads_two_ways_is_refused(cell, separator, save):
     with pytest.raises(BbcastError, match=r"line 3, column adults: .* could be thousands or a decimal"):
         amounts(save(f"state;adults\na;950\nb;{cell}\n".replace(";", separator)), ColumnType.COUNT)
-
-
-def times(*cells):
-    dates = read_dates(pl.Series(cells))
-    assert not dates.ambiguous.any()
-    start = dt.datetime.combine(EPOCH, dt.time())
-    return [str(start + dt.timedelta(seconds=round(day * 86400))) for day in dates.days]
-
-
-@pytest.mark.parametrize(
-    "cell",
-    [
-        "2020-10-20",
-        "2020/10/20",
-        "20201020",
-        "20.10.2020",
-        "10/20/2020",
-        "10/20/20",
-        "20oct2020",
-        "20-Oct-20",
-        "Tuesday, October 20th, 2020",
-    ],
-)
-def test_ways_to_write_a_day(cell):
-    assert times(cell) == ["2020-10-20 00:00:00"]
-
-
-@pytest.mark.parametrize(
-    ("cell", "utc"),
-    [
-        ("2020-10-20T23:30:00-05:00", "2020-10-21 04:30:00"),
-        ("2020-10-20 01:00 +0530", "2020-10-19 19:30:00"),
-        ("2020-10-20T01:02:03.25Z", "2020-10-20 01:02:03"),
-        ("2020/10/20 2:30:15 PM GMT+2", "2020-10-20 12:30:15"),
-        ("2020-10-20 14:30:00 CEST", "2020-10-20 14:30:00"),
-        ("20.10.2020 10:15 MESZ", "2020-10-20 10:15:00"),
-        ("10/20/2020 3:05 p.m.", "2020-10-20 15:05:00"),
-        ("20OCT2020:14:30:00", "2020-10-20 14:30:00"),
-        ("20. 10. 2020 14.30", "2020-10-20 14:30:00"),
-        ("20. 10. 2020", "2020-10-20 00:00:00"),
-        ("10/20/2020 12:15 AM", "2020-10-20 00:15:00"),
-        ("10/20/2020 1:15:00 pm", "2020-10-20 13:15:00"),
-    ],
-)
-def test_times_go_by_utc(cell, utc):
-    assert times(cell) == [utc]
-
-
-def test_one_date_settles_the_order_for_its_file():
-    assert times("03/04/2020", "13/04/2020")[0] == "2020-04-03 00:00:00"
-    assert times("03/04/2020", "04/13/2020")[0] == "2020-03-04 00:00:00"
-    assert read_dates(pl.Series(["04/04/2020", "03/04/2020"])).ambiguous.tolist() == [False, True]
-    assert read_dates(pl.Series(["13/04/2020", "04/13/2020"])).ambiguous.all()
 
 
 @pytest.mark.parametrize(

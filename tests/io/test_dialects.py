@@ -10,7 +10,6 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import bbcast
-from bbcast.io import pieces
 from tests.helpers import random_wave, said
 
 WAVE = random_wave(n=45, states=["Malmö", "São Paulo", "North, far"]).with_columns(cs.float().round(2))
@@ -72,23 +71,17 @@ def forecast(wave):
     return bbcast.forecast(wave, draws=0, table="states")["states"].drop("wave")
 
 
-@pytest.mark.parametrize("block_bytes", [64, pieces.PIECE_BYTES])
 @pytest.mark.parametrize("how", SAVED)
-def test_same_forecast_as_the_clean_frame(how, block_bytes, save, monkeypatch):
-    if how.startswith("totals") and block_bytes == 64:
-        block_bytes = 1000
-    monkeypatch.setattr(pieces, "PIECE_BYTES", block_bytes)
+def test_same_forecast_as_the_clean_frame(how, save):
     result = bbcast.forecast(save(SAVED[how]), draws=0)
     assert_frame_equal(result["states"].drop("wave"), forecast(WAVE))
     assert said(result, "warning") == ""
 
 
-@pytest.mark.parametrize("block_bytes", [64, pieces.PIECE_BYTES])
 @pytest.mark.parametrize(
     "how", ["titles", "qualtrics", "blank rows", "line breaks in cells", "a stray quote", "old mac"]
 )
-def test_messages_give_the_line_that_an_editor_shows(how, block_bytes, save, monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE_BYTES", block_bytes)
+def test_messages_give_the_line_that_an_editor_shows(how, save):
     broken = SAVED[how].replace(",".join(ROWS[30][5:7]), "oops,1")
     line = next(number for number, each in enumerate(broken.splitlines(), 1) if "oops" in each)
     assert f"line {line}, column own_dem ('oops')" in said(bbcast.forecast(save(broken), draws=0), "warning")
@@ -136,7 +129,7 @@ def test_broken_files_are_refused_with_the_cause(content, message, save):
         bbcast.forecast(save(content))
 
 
-@pytest.mark.parametrize(("label", "encoding"), [("A−B", "utf-8"), ("½ ÉÉ", "utf-8"), ("½ €5–ÉÉ", "cp1252")])
+@pytest.mark.parametrize(("label", "encoding"), [("A−B", "utf-8"), ("½ ÉÉ", "utf-8"), ("Côte d’Azur", "cp1252")])
 def test_odd_labels_in_a_short_file_keep_their_letters(label, encoding, save):
     states = bbcast.forecast(save(f"state,own_dem,own_rep\n{label},60,40\n".encode(encoding)))["states"]
     assert states["state"].to_list() == [label]

@@ -2,11 +2,13 @@
 
 import csv
 import gzip
+import inspect
 import io
 import math
 from contextlib import suppress
 
 import polars as pl
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
@@ -14,7 +16,7 @@ from polars.testing import assert_frame_equal
 import bbcast
 from bbcast.views.terminal import check, fit, forecast, hidden_voters, national, representativeness
 from bbcast.views.terminal.layout import render
-from tests.helpers import QUESTIONS
+from tests.helpers import QUESTIONS, said
 
 COMMANDS = [
     (bbcast.national, national),
@@ -95,8 +97,9 @@ def rough_tables(draw):
 
 def assert_result_or_clean_error(path, options):
     for command, view in COMMANDS:
+        taken = {name: value for name, value in options.items() if name in inspect.signature(command).parameters}
         with suppress(bbcast.BbcastError):
-            result = command(path, **options)
+            result = command(path, **taken)
             for table in result.values():
                 assert all(
                     math.isfinite(value) for column in table if column.dtype.is_float() for value in column.drop_nulls()
@@ -117,6 +120,27 @@ def test_a_damaged_file_gives_a_result_or_a_clean_error(tmp_path, content, damag
         content = content[:place] + found + content[place + lost :]
     (path := tmp_path / "wave.csv").write_bytes(content)
     assert_result_or_clean_error(path, {"draws": 0})
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 100), st.integers(1, 5)), min_size=10, max_size=30),
+    st.lists(
+        st.tuples(st.integers(0, 9), st.sampled_from(["x", "-1", "101", "1e999", "=1", "[b]", "²", "Total"])),
+        max_size=2,
+    ),
+)
+def test_a_table_with_a_few_broken_answers_gives_the_forecast_of_the_others(tmp_path, people, broken):
+    rows = [[dem, 100 - dem, weight] for dem, weight in people]
+    for row, cell in broken:
+        rows[row][0] = cell
+    (path := tmp_path / "wave.csv").write_text(
+        "own_dem,own_rep,weight\n" + "".join(f"{a},{b},{c}\n" for a, b, c in rows)
+    )
+    whole = [row for row in rows if isinstance(row[0], int)]
+    expected = sum(dem * weight for dem, _, weight in whole) / sum(weight for *_, weight in whole)
+    result = bbcast.forecast(path, draws=0)
+    assert result["states"].select("n", "share_dem").row(0) == (len(whole), pytest.approx(expected))
+    assert bool(said(result, "warning")) == bool(broken)
 
 
 PEOPLE = st.lists(

@@ -31,7 +31,7 @@ def test_totals_of_80_to_120_are_rescaled_with_a_note(own, boxes, dem):
         ("60,60.1,0", "total"),
         ("110,0,0", "0 to 100"),
         ("-5,60,45", "0 to 100"),
-        ("inf,0,0", "0 to 100"),
+        ("inf,0,0", "not a number"),
         ("x,50,50", "not a number"),
         ("0.5,0.5,0", "total"),
     ],

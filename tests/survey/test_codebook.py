@@ -1,4 +1,10 @@
+import tomllib
+from contextlib import suppress
+
+import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import bbcast
 from tests.helpers import row, said
@@ -85,6 +91,8 @@ def test_a_codebook_saved_on_windows(save):
         ("weight = { rest = true }", "key weight: rest is for one box"),
         ("own_dem = { rest = true }\nown_rep = { rest = true }", "key own_dem: only one box"),
         ("own_other = { rest = true }", "key own_other: .*no other box"),
+        ('keep = "plan"', "key keep: 'plan' is no condition"),
+        ('date = { from = "plan", format = "%Q" }', "key date: the date format"),
         ('own_dem = "Q12_1"\nown_democrat = "Q12_2"', "key own_democrat: own_dem is given twice"),
     ],
 )
@@ -99,3 +107,72 @@ def test_a_blank_can_be_given_a_value(forecast):
         'own_turnout = { from = "lv", values = { Certain = 100, "" = 25 } }',
     )["states"]
     assert states["share_dem"][0] == pytest.approx(80)
+
+
+def test_a_dict_is_read_as_the_same_toml(forecast, save):
+    as_dict = bbcast.forecast(save(EXPORT), map=tomllib.loads(BOOK), draws=0)
+    assert as_dict["states"].equals(forecast()["states"])
+
+
+WORDS = st.sampled_from(
+    [
+        "id",
+        "state",
+        "date",
+        "weight",
+        "own",
+        "own_dem",
+        "own_turnout",
+        "winner_other",
+        "past_vote",
+        "keep",
+        "missing",
+        "ignore",
+        "options",
+        "from",
+        "values",
+        "scale",
+        "codes",
+        "format",
+        "rest",
+        "fips",
+        "vote",
+        "plan",
+        "likely",
+        "caseid",
+        "Q12_1",
+        "Harris",
+        "dem",
+        "rep",
+        "undecided",
+        "%Y",
+        "plan=Refused",
+        "",
+        "column 3",
+        "column 0",
+    ]
+)
+VALUES = st.recursive(
+    WORDS | st.integers(-9, 200) | st.floats() | st.booleans() | st.dates() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3),
+    max_leaves=8,
+)
+ENTRIES = st.builds(lambda source, more: {"from": source} | more, WORDS, st.dictionaries(WORDS, VALUES, max_size=2))
+
+
+@settings(max_examples=150)
+@given(st.dictionaries(WORDS, VALUES | ENTRIES, max_size=2))
+def test_any_change_to_a_codebook_gives_shares_or_a_clean_error(tmp_path, changes):
+    (path := tmp_path / "wave.csv").write_text(EXPORT)
+    with suppress(bbcast.BbcastError):
+        shares = bbcast.forecast(path, map=tomllib.loads(BOOK) | changes, draws=0)["shares"]
+        totals = shares.group_by("wave", "state", "method").agg(pl.sum("share"))["share"]
+        assert totals.to_list() == pytest.approx([100] * len(totals))
+
+
+@given(st.integers(0, len(BOOK)), st.integers(0, 9), st.binary(max_size=3))
+def test_a_damaged_codebook_gives_a_forecast_or_a_clean_error(tmp_path, place, lost, found):
+    (path := tmp_path / "wave.csv").write_text(EXPORT)
+    (book := tmp_path / "book.toml").write_bytes(BOOK.encode()[:place] + found + BOOK.encode()[place + lost :])
+    with suppress(bbcast.BbcastError):
+        assert bbcast.forecast(path, map=book, draws=0)["states"]["n"].min() > 0

@@ -26,7 +26,7 @@ def test_anes_state_errors_beside_the_yardsticks(shared):
 
 def test_anes_expected_winner_as_shares_runs_in_all_51_states(shared):
     path = shared / "polls/anes2016.csv"
-    assert bbcast.fit(path, **EXPECTED_WINNER)["parameters"]["own_slope"].count() == 51
+    assert bbcast.fit(path, map=EXPECTED_WINNER["map"])["parameters"]["own_slope"].count() == 51
     assert bbcast.forecast(path, method="bootstrap", **EXPECTED_WINNER)["states"]["margin"].count() == 51
 
 

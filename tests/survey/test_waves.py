@@ -93,7 +93,7 @@ def test_under_every_the_latest_answer_counts(save):
     [
         (dated("03/04/2020", "04/04/2020"), "line 2, column date: '03/04/2020' could be day first or month first"),
         (dated("1970-01-01", "2020-10-01"), "over a year passes"),
-        (dated("2020-10-01", "soon", "later"), "line 3, column date: .*'soon'.* 2 of 3 rows"),
+        (dated("2020-10-01", "soon", "later"), "line 3, column date: .*'soon'.* 2 of the 3 dates"),
         (dated("2020-10-01"), "only 1 day of 2"),
         (ONE, "no date column"),
     ],

@@ -18,11 +18,14 @@ def view(result: Result) -> Iterator[Part]:
     elif any(level == "warning" for level, _ in result.messages):
         yield Lead("A forecast would run, with some data left out.")
     else:
-        yield Lead("A forecast would run, with nothing left out.")
+        yield Lead("A forecast would run, and no answer is invalid.")
     columns = result["columns"]
     read = columns.drop_nulls("read_as").select("column", "read_as").unique(maintain_order=True)
     unread = columns.filter(~pl.col("column").is_in(read["column"].implode()))["column"].unique(maintain_order=True)
     yield grid("Columns", read, 80, f"Not read: {listed(unread, 40)}." if len(unread) else "")
+    if "rows" in result and result["rows"].height:
+        outcomes = result["rows"].group_by("outcome", maintain_order=True).agg(pl.sum("rows"))
+        yield grid(f"What became of the {counted(int(outcomes['rows'].sum()), 'row')}", outcomes)
     if result["questions"].height:
         yield grid("Answers", result["questions"], 60)
     if result["problems"].height:

@@ -1,0 +1,91 @@
+"""Columns of cells to columns of numbers."""
+
+from collections.abc import Iterator, Mapping
+
+import polars as pl
+
+from bbcast.errors import BbcastError, place, quoted
+from bbcast.io.labels import as_categories, as_text, map_labels, to_labels
+from bbcast.io.numbers import EITHER_WAY, Notation
+from bbcast.io.table import LINE, ColumnType, Table
+from bbcast.io.text import is_blank
+
+
+def number_columns(table: Table, rows: pl.DataFrame, types: Mapping[int, ColumnType]) -> dict[str, pl.Series]:
+    """The `numbers` of each column and, where it has any, its `words` and `percent` signs, named as in Cells.
+
+    Text is read last, once every column has had its say on what a point or a comma means.
+    """
+    columns, texts = {}, {}
+    for position in types:
+        written = rows[str(position)]
+        if written.dtype.is_integer():
+            columns[f"{position} numbers"] = written
+        elif written.dtype in (pl.Float64, pl.Decimal, pl.Boolean, pl.Null):
+            columns[f"{position} numbers"] = written.cast(pl.Float64).fill_nan(None)
+        else:
+            texts[position] = written  # a Float32 too, whose text is the number that was meant
+    if not texts:
+        return columns
+
+    samples = table.sample(list(types)) if table.separator else []
+    seen = [cell for sample in samples for cell in sample]
+    notation = Notation([*seen, *(cell for text in texts.values() for cell in _telling(text))], table.separator)
+    amounts = [position for position in types if types[position] is ColumnType.AMOUNT]
+    for position, text in texts.items():
+        if position in amounts:
+            _refuse_ambiguous(table, rows, position, amounts, notation)
+        numbers, odd = _parse(text, notation, large=position in amounts)
+        columns[f"{position} numbers"] = numbers
+        is_word = odd.is_not_null() & numbers.is_null()
+        has_sign = map_labels(odd, lambda cell: cell.rstrip().endswith(("%", "％")), pl.Boolean) & ~is_word
+        if is_word.any() or has_sign.any():
+            columns[f"{position} words"] = to_labels(pl.select(pl.when(is_word).then(odd)).to_series())
+            columns[f"{position} percent"] = has_sign
+    return columns
+
+
+def _plain_numbers(text: pl.Series) -> pl.Series:
+    """The numbers that need no thought, with null for the other cells."""
+    numbers = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).fill_nan(None)
+    return pl.select(pl.when(~text.str.contains(f"^{EITHER_WAY}$")).then(numbers)).to_series()
+
+
+def _telling(cells: pl.Series) -> Iterator[str]:
+    """The cells that could show what a mark means: every odd one, and a plain one with each mark."""
+    text = as_text(cells.unique()).drop_nulls()
+    is_plain = _plain_numbers(text).is_not_null()
+    yield from text.filter(~is_plain)
+    for mark in ",.":
+        yield from text.filter(is_plain & text.str.contains(mark, literal=True)).head(1)
+
+
+def _parse(cells: pl.Series, notation: Notation, large: bool) -> tuple[pl.Series, pl.Series]:
+    """The numbers, and the cells that were neither blank nor plain numbers."""
+    if cells.dtype == pl.Categorical:
+        odd = map_labels(cells, lambda cell: None if is_blank(cell) or cell.isdigit() else cell, pl.Categorical)
+        return map_labels(cells, lambda cell: notation.number(cell, large), pl.Float64), odd
+    text = as_text(cells)  # too many distinct cells to read each in Python
+    plain = _plain_numbers(text)
+    numbers, odd = _parse(as_categories(text.set(plain.is_not_null(), None)), notation, large)
+    return plain.fill_null(numbers), odd
+
+
+def _refuse_ambiguous(table: Table, rows: pl.DataFrame, position: int, amounts: list[int], notation: Notation) -> None:
+    cells = rows[str(position)]
+    if cells.dtype == pl.Float32:
+        return
+    wholes = {each: as_text(rows[str(each)].unique()).cast(pl.Int64, strict=False) for each in amounts}
+    # A small party's 1.234 beside another's 62 is no sign of thousands, so other columns count from 100 up.
+    beside = [whole if each == position else whole.filter(whole > 100) for each, whole in wholes.items()]
+    largest = pl.concat(beside).max() if table.separator else None
+    ambiguous = [
+        cell for cell in _telling(cells) if notation.is_ambiguous(cell, largest if isinstance(largest, int) else 0)
+    ]
+    if ambiguous:
+        row = as_text(cells).is_in(ambiguous).arg_true()[0]
+        raise BbcastError(
+            f"{quoted(cells[row].strip())} could be thousands or a decimal",
+            "Save the file without thousands separators, or with a fourth decimal",
+            place(table.name, rows[LINE][row], table.header[position]),
+        )
