@@ -11,7 +11,7 @@ from bbcast.commands.study import FOR_FORECASTS, Study, open_study
 from bbcast.errors import BbcastError
 from bbcast.io.problems import Log
 from bbcast.io.sources import Inputs
-from bbcast.result import Result, Rows, columns, frame
+from bbcast.result import Result, Rows, Schema, columns, frame
 from bbcast.settings import Settings
 from bbcast.settings.reading import QUESTIONS
 from bbcast.stats.statistics import effective_size
@@ -20,7 +20,7 @@ from bbcast.survey.layout import Layout
 from bbcast.survey.read import NoQuestion
 from bbcast.survey.starter import Guess, likely_columns, starter_codebook
 
-_SCHEMAS = {
+_SCHEMAS: dict[str, Schema] = {
     "questions": columns("wave", "question", "answered", "unanswered", "invalid", "rescaled"),
     "problems": columns("file", "line", "column", "value", "problem"),
     "states": columns("wave", "state", "n", "effective_n"),
