@@ -10,7 +10,7 @@ from bbcast.errors import BbcastError, place, quoted
 from bbcast.io.labels import distinct, to_ids, to_labels
 from bbcast.io.number_columns import number_columns
 from bbcast.io.problems import Log
-from bbcast.io.rows import data_rows
+from bbcast.io.rows import data_rows, file_columns
 from bbcast.io.table import LINE, ColumnType, Table
 from bbcast.io.totals import count_totals
 
@@ -93,8 +93,7 @@ def read_cells(
     frame = pl.DataFrame(columns)
 
     numbers = [frame[f"{position} numbers"] for position in numeric]
-    as_written = [rows[name] for name in sorted(rows.drop(LINE).columns, key=int)]
-    if totals := count_totals(as_written, numbers, kept_totals):
+    if totals := count_totals(file_columns(rows), numbers, kept_totals):
         log.note(f"Skipped the totals at {place(table.name, frame[LINE][-totals])}.")
         frame = frame.head(-totals)
     return Cells(table.name, table.header, frame)

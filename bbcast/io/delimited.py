@@ -11,7 +11,7 @@ import polars as pl
 
 from bbcast.errors import BbcastError, place
 from bbcast.io.encoding import to_utf8
-from bbcast.io.header import SAMPLE_ROWS, TOP_ROWS, Row, Wanted, extra_header_rows, find_header
+from bbcast.io.header import SAMPLE_ROWS, TOP_ROWS, Row, Wanted, extra_header_rows, find_header, wording
 from bbcast.io.numbers import Notation
 from bbcast.io.problems import Kind, Log, Problem
 from bbcast.io.quotes import Rows, find_rows, regular_quotes, unclosed_quote
@@ -48,7 +48,7 @@ def delimited_table(name: str, data: bytes, wanted: Wanted, log: Log, encoding: 
     first = index + 1 + extra_header_rows(head.rows[index + 1 :], head.lines[index + 1 :], name, log)
     below = Head(head.separator, head.rows[first:], head.lines[first:])
     table = DelimitedTable(name, _with_row_names(head.rows[index], below.rows), head.lines[index], text, below, log)
-    table.encoding = used
+    table.encoding, table.wording = used, wording(head.rows[index + 1 : first])
     return table
 
 
@@ -97,10 +97,14 @@ class DelimitedTable(Table):
         padding = range(len(self.header), self._width)
         as_text = {position: _text_type(wanted) for position, wanted in types.items()}
         as_text |= dict.fromkeys(padding, pl.String)
+        number_types = self._number_types(types)
         try:
-            frame = self._read(as_text | self._number_types(types))
-        except pl.exceptions.ComputeError:  # a cell further down is no plain number
-            frame = self._read(as_text)
+            frame = self._read(as_text | number_types)
+        except pl.exceptions.ComputeError:
+            # A cell further down is no plain number. It comes as a blank now, and then its column again as text.
+            frame = self._read(as_text | number_types, ignore_errors=True)
+            suspects = [position for position in number_types if frame[str(position)].has_nulls()]
+            frame = frame.with_columns(self._read({position: as_text[position] for position in suspects}))
         frame = frame.with_columns(pl.Series(LINE, self._lines))
 
         is_long = self._is_long
@@ -129,7 +133,7 @@ class DelimitedTable(Table):
     def _decimal_mark(self) -> str:
         return "," if self.separator == ";" else "."
 
-    def _read(self, schema: Schema) -> pl.DataFrame:
+    def _read(self, schema: Schema, ignore_errors: bool = False) -> pl.DataFrame:
         # Columns go by position, since their names may repeat.
         scan = pl.scan_csv(
             self._text,
@@ -142,6 +146,7 @@ class DelimitedTable(Table):
             missing_columns="insert",
             extra_columns="ignore",
             truncate_ragged_lines=True,
+            ignore_errors=ignore_errors,
         )
         return scan.select(map(str, schema)).collect()
 

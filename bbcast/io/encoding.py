@@ -14,7 +14,7 @@ class Text(NamedTuple):
 
 def to_utf8(name: str, data: bytes, encoding: str | None = None) -> Text:
     """The text of a file. Without an `encoding`, chardet tells which it has."""
-    if encoding is None and data.isascii() and b"\0" not in data:  # spares most runs the import
+    if encoding is None and data.isascii() and b"\0" not in data[:4096]:  # spares most runs the import
         encoding = "utf-8"
     else:
         encoding = encoding or _detect(name, data)

@@ -38,6 +38,13 @@ def extra_header_rows(below: Sequence[Row], lines: Sequence[int], name: str, log
     return count
 
 
+def wording(extra_rows: Sequence[Row]) -> dict[int, str]:
+    """By position, the text of the first extra header row, unless that only has import ids."""
+    if not extra_rows or any('"ImportId"' in cell for cell in extra_rows[0]):
+        return {}
+    return {position: cell.strip() for position, cell in enumerate(extra_rows[0]) if cell.strip()}
+
+
 def _heads_numbers(rows: Sequence[Row]) -> bool:
     """Whether the first row has no number, but words above two or more columns of numbers."""
     if len(rows) < 2 or any(_is_numeric(cell) for cell in rows[0]):

@@ -30,12 +30,13 @@ def distinct(labels: pl.Series) -> list[str]:
 def map_labels(labels: pl.Series, rule: Callable[[str], Any], dtype: pl.DataType | type[pl.DataType]) -> pl.Series:
     """What the rule gives for each row of a categorical column. For a blank it is given ""."""
     present = labels.unique().drop_nulls()
-    results = pl.Series(labels.name, [rule(""), *map(rule, present)], dtype)
+    results = pl.Series(labels.name, [rule(""), *map(rule, present)], dtype, strict=False)
     codes = present.to_physical().to_numpy()
     blank = int(codes.max(initial=0)) + 1
     positions = np.zeros(blank + 1, np.uint32)
     positions[codes] = np.arange(1, len(codes) + 1)
-    return results.gather(positions).gather(labels.to_physical().cast(pl.UInt32).fill_null(blank))
+    rows = labels.to_physical().cast(pl.UInt32)
+    return results.gather(positions).gather(rows.fill_null(blank) if rows.has_nulls() else rows)
 
 
 def relabel(labels: pl.Series, rule: Callable[[str], str | None]) -> pl.Series:
@@ -78,9 +79,16 @@ def first_spellings(labels: Iterable[str]) -> list[str]:
 
 def to_ids(cells: pl.Series) -> pl.Series:
     """A whole number per row, equal where ids match and null for a blank. Ids of text are hashed to below 0."""
-    if cells.dtype.is_integer() and cells.dtype != pl.UInt64 and not (cells < 0).any():
-        return cells.cast(pl.Int64, strict=False)
-    # This is `key` for ids, which are too many to go through one by one.
+    if cells.dtype.is_numeric() or cells.dtype == pl.String:
+        whole = cells.cast(pl.Int64, strict=False)
+        is_exact = not cells.dtype.is_float() or (whole == cells).all()
+        if whole.count() == cells.count() and is_exact and not (whole < 0).any():
+            return whole
+    return _hashed_ids(cells)
+
+
+def _hashed_ids(cells: pl.Series) -> pl.Series:
+    """This is `key` for ids, which are too many to go through one by one."""
     text = as_text(cells).str.normalize("NFKC").str.strip_chars().str.to_lowercase()
     has_thousands = (text.str.contains(r"^\d{1,3}\.\d{3}$") & ~text.str.ends_with(".000")).any()
     digits = text if has_thousands else text.str.replace(f"^{WHOLE_NUMBER}$", "${1}")

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 import polars as pl
 
 from bbcast.errors import BbcastError, place, quoted
-from bbcast.io.labels import as_categories, as_text, map_labels, to_labels
+from bbcast.io.labels import as_categories, as_text, distinct, map_labels, to_labels
 from bbcast.io.numbers import EITHER_WAY, Notation
 from bbcast.io.table import LINE, ColumnType, Table
-from bbcast.io.text import is_blank
+from bbcast.io.text import fold, is_blank
 
 
 def number_columns(table: Table, rows: pl.DataFrame, types: Mapping[int, ColumnType]) -> dict[str, pl.Series]:
@@ -35,13 +35,9 @@ def number_columns(table: Table, rows: pl.DataFrame, types: Mapping[int, ColumnT
     for position, text in texts.items():
         if position in amounts:
             _refuse_ambiguous(table, rows, position, amounts, notation)
-        numbers, odd = _parse(text, notation, large=position in amounts)
+        numbers, unread = _parse(text, notation, large=position in amounts)
         columns[f"{position} numbers"] = numbers
-        is_word = odd.is_not_null() & numbers.is_null()
-        has_sign = map_labels(odd, lambda cell: cell.rstrip().endswith(("%", "％")), pl.Boolean) & ~is_word
-        if is_word.any() or has_sign.any():
-            columns[f"{position} words"] = to_labels(pl.select(pl.when(is_word).then(odd)).to_series())
-            columns[f"{position} percent"] = has_sign
+        columns |= _odd_cells(unread, numbers, position)
     return columns
 
 
@@ -61,14 +57,29 @@ def _telling(cells: pl.Series) -> Iterator[str]:
 
 
 def _parse(cells: pl.Series, notation: Notation, large: bool) -> tuple[pl.Series, pl.Series]:
-    """The numbers, and the cells that were neither blank nor plain numbers."""
-    if cells.dtype == pl.Categorical:
-        odd = map_labels(cells, lambda cell: None if is_blank(cell) or cell.isdigit() else cell, pl.Categorical)
-        return map_labels(cells, lambda cell: notation.number(cell, large), pl.Float64), odd
-    text = as_text(cells)  # too many distinct cells to read each in Python
-    plain = _plain_numbers(text)
-    numbers, odd = _parse(as_categories(text.set(plain.is_not_null(), None)), notation, large)
-    return plain.fill_null(numbers), odd
+    """The numbers, and as categories the cells that polars did not read by itself."""
+    if cells.dtype != pl.Categorical:  # too many distinct cells to read each in Python
+        text = as_text(cells)
+        plain = _plain_numbers(text)
+        numbers, unread = _parse(as_categories(text.set(plain.is_not_null(), None)), notation, large)
+        return plain.fill_null(numbers.cast(pl.Float64)), unread
+    numbers_of = {cell: notation.number(cell, large) for cell in distinct(cells)}
+    is_small = all(number is None or (number.is_integer() and abs(number) < 2**15) for number in numbers_of.values())
+    return map_labels(cells, numbers_of.get, pl.Int16 if is_small else pl.Float64), cells
+
+
+def _odd_cells(unread: pl.Series, numbers: pl.Series, position: int) -> dict[str, pl.Series]:
+    """A column's `words` and `percent` signs, if it has any."""
+    has_words = numbers.has_nulls() and not all(map(is_blank, distinct(unread.filter(numbers.is_null()))))
+    if not has_words and not any(map(_has_sign, distinct(unread))):
+        return {}
+    words = pl.select(pl.when(numbers.is_null()).then(unread)).to_series()
+    signs = map_labels(unread, _has_sign, pl.Boolean) & numbers.is_not_null()
+    return {f"{position} words": to_labels(words), f"{position} percent": signs}
+
+
+def _has_sign(cell: str) -> bool:
+    return fold(cell).endswith("%")
 
 
 def _refuse_ambiguous(table: Table, rows: pl.DataFrame, position: int, amounts: list[int], notation: Notation) -> None:

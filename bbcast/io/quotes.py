@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from bbcast.arrays import Ints
 from bbcast.errors import BbcastError, place
 from bbcast.io.problems import Log
 from bbcast.io.sources import MAX_BYTES
+
+_PIECE = 1 << 16
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
 
@@ -23,8 +26,7 @@ class Rows(NamedTuple):
 
 def find_rows(text: bytes, separator: str, quoted: bool) -> Rows:
     """Each row's width and line, which polars does not tell. Any quotes must be regular, and the text end its line."""
-    kept = (separator + '\n"' if quoted else separator + "\n").encode()
-    marks = np.frombuffer(text.translate(None, bytes(set(range(256)) - set(kept))), np.uint8)
+    marks = _only(text, separator + '\n"' if quoted else separator + "\n")
     if not quoted:
         ends = np.flatnonzero(marks == ord("\n"))
         return Rows(np.diff(ends, prepend=-1), np.arange(len(ends), dtype=np.uint32))
@@ -33,6 +35,13 @@ def find_rows(text: bytes, separator: str, quoted: bool) -> Rows:
     last_lines = np.flatnonzero(outside[marks == ord("\n")])
     ends = np.flatnonzero(marks[outside] == ord("\n"))
     return Rows(np.diff(ends, prepend=-1), np.concatenate([[0], last_lines[:-1] + 1]).astype(np.uint32))
+
+
+def _only(text: bytes, characters: str) -> NDArray[np.uint8]:
+    """These characters of the text, in their order. Going by pieces spares a second copy of the whole."""
+    others = bytes(set(range(256)) - set(characters.encode()))
+    pieces = (text[start : start + _PIECE].translate(None, others) for start in range(0, len(text), _PIECE))
+    return np.frombuffer(b"".join(pieces), np.uint8)
 
 
 def regular_quotes(text: bytes, separator: str, width: int, name: str, line: int, log: Log) -> tuple[bytes, Rows]:

@@ -18,7 +18,7 @@ def data_rows(table: Table, types: Mapping[int, ColumnType], log: Log, keep_unan
     first = {0: ColumnType.RAW} if table.is_sheet else {}
     rows = table.load(first | dict(types))
     # A column of numbers without a gap shows that there is neither kind of row.
-    if not any(cells.dtype.is_numeric() and not cells.has_nulls() for cells in rows.drop(LINE)):
+    if not any(cells.dtype.is_numeric() and not cells.has_nulls() for cells in file_columns(rows)):
         if not keep_unanswered:
             rows = rows.filter(~_all_blank(rows.select(LINE, *map(str, types))))
         elif table.is_sheet or len(types) == len(table.header):
@@ -29,10 +29,17 @@ def data_rows(table: Table, types: Mapping[int, ColumnType], log: Log, keep_unan
     return rows
 
 
+def file_columns(rows: pl.DataFrame) -> list[pl.Series]:
+    """The columns that came from the file, in its order. Dropping `line` instead would copy them all."""
+    return sorted((cells for cells in rows if cells.name != LINE), key=lambda cells: int(cells.name))
+
+
 def _all_blank(rows: pl.DataFrame) -> pl.Series:
     suspects = rows.with_row_index("row")
-    for name in rows.drop(LINE).columns:
-        suspects = suspects.filter(as_text(suspects[name]).str.strip_chars().fill_null("") == "")
+    for cells in sorted(file_columns(rows), key=lambda cells: cells.null_count()):  # so that few stay suspects
+        own = suspects[cells.name]
+        is_blank = own.is_null() if own.dtype.is_numeric() else as_text(own).str.strip_chars().fill_null("") == ""
+        suspects = suspects.filter(is_blank)
     return pl.repeat(False, rows.height, eager=True).scatter(suspects["row"], True)
 
 
@@ -40,7 +47,7 @@ def _without_headers(table: Table, rows: pl.DataFrame, log: Log) -> pl.DataFrame
     """Files that were joined end to end repeat their header, which must then be the same."""
     names = _plain(pl.Series(table.header, dtype=pl.String)).to_list()
     named = {}
-    for cells in rows.drop(LINE):
+    for cells in file_columns(rows):
         if cells.dtype in (pl.String, pl.Categorical):
             written = as_text(cells.unique() if cells.dtype == pl.Categorical else cells)
             if len(found := written.filter(_plain(written).is_in(list(set(names) - {""})))):
@@ -49,7 +56,7 @@ def _without_headers(table: Table, rows: pl.DataFrame, log: Log) -> pl.DataFrame
         return rows
     is_header = pl.DataFrame(named).sum_horizontal() > max((rows.width - 1) / 2, 1)
     headers = rows.filter(is_header)
-    for cells in headers.drop(LINE):
+    for cells in file_columns(headers):
         differs = _plain(as_text(cells)).fill_null("") != names[int(cells.name)]
         if differs.any():
             raise BbcastError(

@@ -35,6 +35,7 @@ class Table(ABC):
     separator: str = ""  # of a text file
     encoding: str = ""  # likewise
     is_sheet: bool = False  # text or a workbook, which people edit, so it may have blank rows and totals
+    wording: dict[int, str] = field(default_factory=dict)  # each question's, from a variable label or a second header
     value_labels: dict[int, dict[str, str]] = field(default_factory=dict)  # Stata's and SPSS's, by the code's key
 
     def __post_init__(self) -> None:

@@ -14,7 +14,7 @@ from bbcast.survey import kinds, units
 from bbcast.survey.fields import OPTIONS, Field, OurColumn
 from bbcast.survey.layout import Layout, SourceColumn, stray_option
 from bbcast.survey.respondents import Flagged, Respondents, flag
-from bbcast.survey.values import Parsed, first_answer, read_numbers, within
+from bbcast.survey.values import Parsed, first_answer, is_within, read_numbers, within
 
 _TOLERANCE = 1e-8  # of a whole, so 1e-6 points
 _FURTHEST_OFF = 0.2
@@ -24,6 +24,7 @@ class Boxes(NamedTuple):
     """A question's boxes as they were filled in."""
 
     parsed: dict[str, Parsed]  # by part, without one that takes the rest
+    filled: dict[str, pl.Series]  # the same, with 0 for a blank
     columns: dict[str, str]  # each one's name in the file
     whole: int  # what they should add up to: 100 or 1
 
@@ -33,7 +34,7 @@ def add_shares(respondents: Respondents, cells: Cells, layout: Layout, field: Fi
     sources = layout.parts(field.name)
     rest = next((part for part, columns in sources.items() if not columns), None)
     boxes = _read_boxes(cells, sources, rest is not None)
-    filled = {part: _filled(each.values) for part, each in boxes.parsed.items()}
+    filled = dict(boxes.filled)
     if rest is not None:
         filled[rest] = _rest(boxes, _total(filled))
     total = _total(filled)
@@ -63,22 +64,23 @@ def add_shares(respondents: Respondents, cells: Cells, layout: Layout, field: Fi
 
 
 def _read_boxes(cells: Cells, sources: Mapping[str, list[SourceColumn]], has_rest: bool) -> Boxes:
-    def read(reader: Callable[[Cells, SourceColumn], Parsed]) -> dict[str, Parsed]:
-        return {part: first_answer([reader(cells, each) for each in sources[part]]) for part in columns}
+    def read(reader: Callable[[Cells, SourceColumn], Parsed], whole: int) -> Boxes:
+        parsed = {part: first_answer([reader(cells, each) for each in sources[part]]) for part in columns}
+        return Boxes(parsed, {part: _filled(each.values) for part, each in parsed.items()}, columns, whole)
 
     columns = {part: each[0].name for part, each in sources.items() if each}
-    parsed = read(read_numbers)
-    if all(units.says_percent(cells, source) for each in sources.values() for source in each):
-        return Boxes(parsed, columns, 100)
-    if units.totals_are_percent(_total({part: _filled(each.values) for part, each in parsed.items()}), has_rest):
-        return Boxes(parsed, columns, 100)
-    return Boxes(read(units.read_among_fractions), columns, 1)
+    boxes = read(read_numbers, 100)
+    says_percent = all(units.says_percent(cells, source) for each in sources.values() for source in each)
+    if says_percent or units.totals_are_percent(_total(boxes.filled), has_rest):
+        return boxes
+    return read(units.read_among_fractions, 1)
 
 
 def _filled(box: pl.Series) -> pl.Series:
     """The box with 0 for a blank. The cap keeps a total of small whole numbers from overflowing."""
     box = box if box.dtype in (pl.Int16, pl.Float64) else box.cast(pl.Float64)
-    return box.fill_null(0).clip(0, 1000)
+    box = box.fill_null(0) if box.has_nulls() else box
+    return box if is_within(box, 1000) else box.clip(0, 1000)
 
 
 def _total(boxes: Mapping[str, pl.Series]) -> pl.Series:
@@ -120,7 +122,7 @@ def _refuse_stray(cells: Cells, boxes: Boxes, total: pl.Series) -> None:
     for part, box in boxes.parsed.items():
         if part in ("dem", "rep", OTHER) or is_no_vote(part):
             continue
-        values = _filled(box.values).to_numpy()
+        values = boxes.filled[part].to_numpy()
         used = np.concatenate([np.flatnonzero(values), *(each.rows for each in box.invalid)])
         adds_up = np.abs(total.to_numpy()[used] - values[used] - boxes.whole) <= _TOLERANCE * boxes.whole
         if np.count_nonzero(adds_up) >= max(2, 0.6 * len(used)):

@@ -9,16 +9,20 @@ from bbcast.arrays import Bools, Ints
 from bbcast.io.problems import too_many
 from bbcast.survey.wave import Wave
 
+_FAR_APART = np.int64(0x1E3779B97F4A7C15)
+
 
 def find_repeats(ids: pl.Series, wave: Ints, among: Bools, ranks: list[pl.Series]) -> Bools:
     """Which of these rows give way to another of their wave and id: one that ranks higher, or else is further down."""
     repeats = np.zeros(len(ids), bool)
-    if ids.n_unique() == len(ids):
+    if not ids.count() or ids.n_unique() == len(ids):
         return repeats
     rows = pl.DataFrame({"id": ids, "wave": wave} | {f"rank{i}": rank for i, rank in enumerate(ranks)})
-    rows = rows.with_row_index("row").filter(among).drop_nulls("id")
-    # Hashing each pair to one number finds the few suspects much faster than comparing pairs.
-    rows = rows.filter((pl.col("id").hash() ^ pl.col("wave").cast(pl.UInt64)).is_duplicated())
+    # Sorting one number for each pair finds the few suspects much faster than hashing the pairs.
+    pairs = ids.fill_null(-1).to_numpy() + _FAR_APART * wave
+    ordered = np.sort(pairs)
+    suspects = pl.Series(pairs).is_in(pl.Series(ordered[1:][ordered[1:] == ordered[:-1]]).implode()) & pl.Series(among)
+    rows = rows.with_row_index("row").filter(suspects).drop_nulls("id")
     ranked = rows.sort(*(f"rank{i}" for i in range(len(ranks))), "row")
     repeats[ranked.filter(~pl.struct("id", "wave").is_last_distinct())["row"].to_numpy()] = True
     return repeats

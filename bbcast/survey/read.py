@@ -197,9 +197,10 @@ def _add_missing_boxes(respondents: Respondents, options: list[str], no_votes: l
             continue
         for part in [*names, *no_votes] if field.name in QUESTIONS else names:
             name = str(OurColumn(field.name, part))
-            if field.holds is Holds.PERCENTS:
-                boxes.append(pl.col(name) if name in respondents else pl.lit(None, pl.Float64).alias(name))
-            else:
-                boxes.append(pl.col(name).fill_null(0) if name in respondents else pl.lit(0, pl.Int16).alias(name))
+            is_shares = field.holds is Holds.SHARES
+            if name not in respondents:
+                boxes.append(pl.lit(0 if is_shares else None, pl.Int16).alias(name))
+            elif is_shares and respondents.frame[name].has_nulls():
+                boxes.append(pl.col(name).fill_null(0))
     respondents.frame = respondents.frame.with_columns(boxes)
     return parts

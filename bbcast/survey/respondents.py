@@ -76,7 +76,7 @@ class Respondents:
         return column in self.frame
 
     def set(self, name: str, values: pl.Series | NDArray[Any]) -> None:
-        self.frame = self.frame.with_columns(pl.Series(name, values))
+        self.frame = self.frame.with_columns(pl.Series(name, values).rechunk())
 
     def leave_out(self, reason: str, which: Bools) -> None:
         rows = np.flatnonzero(which & self.kept)

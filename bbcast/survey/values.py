@@ -30,10 +30,15 @@ def first_answer(sources: Sequence[Parsed]) -> Parsed:
     return Parsed(values, [found.only(unanswered[found.rows]) for each in sources for found in each.invalid])
 
 
+def is_within(values: pl.Series, top: float) -> bool:
+    """Whether every value is from 0 to `top`."""
+    return not values.count() or bool(0 <= values.min() <= values.max() <= top)  # type: ignore[operator]
+
+
 def within(parsed: Parsed, top: float, column: str) -> Parsed:
     """The same, with values outside 0 to `top` made invalid."""
     values, limit = parsed.values, top * (1 + 1e-9)
-    if not values.count() or 0 <= values.min() <= values.max() <= limit:  # type: ignore[operator]
+    if is_within(values, limit):
         return parsed
     outside = ~values.is_between(0, limit)
     return Parsed(blanked(values, outside), [*parsed.invalid, flag(kinds.OUT_OF_RANGE, outside, values, column)])
@@ -65,7 +70,9 @@ def read_numbers(cells: Cells, source: SourceColumn) -> Parsed:
 
 def read_labels(cells: Cells, source: SourceColumn) -> Parsed:
     """The labels, as the codebook or else the file's value labels put them."""
-    labels = relabel(cells.labels(source.position), source.meaning)
+    labels = cells.labels(source.position)
+    if source.entry.values is not None or source.entry.missing or source.value_labels:
+        labels = relabel(labels, source.meaning)
     return Parsed(labels, [] if source.entry.values is None else [_unlisted(cells, source)])
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from bbcast.arrays import Bools, Ints, group_sums, ratio, sort_by
+from bbcast.arrays import Bools, Ints, group_sums, in_threads, ratio, sort_by
 from bbcast.elections.regions import Regions
 from bbcast.errors import BbcastError, counted, listed
 from bbcast.io.problems import Log, too_many
@@ -156,7 +156,8 @@ def _split(respondents: Respondents, grouping: Grouping, regions: int) -> list[p
     slots = regions + 1  # the first is for rows without a region
     order, starts = sort_by(wave * slots + frame["region"].to_numpy() + 1, (waves + 1) * slots)
     kept = pl.Series(order[: starts[waves * slots]], dtype=pl.UInt32)
-    in_order = pl.DataFrame([frame.drop_in_place(name).rechunk().gather(kept) for name in frame.columns])
+    columns = (frame.drop_in_place(name) for name in frame.columns)
+    in_order = pl.DataFrame(list(in_threads(lambda column: column.rechunk().gather(kept), columns)))
     return [in_order[start:end] for start, end in pairwise(starts[::slots].tolist())][:waves]
 
 
