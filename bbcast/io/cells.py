@@ -88,7 +88,7 @@ def read_cells(
             _refuse_two_encodings(table, columns[f"{position} labels"], position)
         elif wanted is ColumnType.ID:
             columns[f"{position} ids"] = to_ids(written)
-        elif wanted is ColumnType.RAW:
+        elif wanted in (ColumnType.RAW, ColumnType.RAW_CATEGORIES):
             columns[f"{position} raw"] = written
     frame = pl.DataFrame(columns)
 

@@ -119,7 +119,7 @@ class DelimitedTable(Table):
         schema: Schema = {}
         for (position, wanted), cells in zip(types.items(), self.sample(list(types)), strict=True):
             digits = "".join(cells)
-            if wanted in (ColumnType.LABEL, ColumnType.RAW):
+            if wanted in (ColumnType.LABEL, ColumnType.RAW, ColumnType.RAW_CATEGORIES):
                 continue
             if digits.replace("-", "").isdigit() and not any("-" in cell[1:] for cell in cells):
                 schema[position] = pl.Int16 if wanted is ColumnType.NUMBER else pl.Int64
@@ -153,7 +153,7 @@ class DelimitedTable(Table):
 
 def _text_type(wanted: ColumnType) -> type[pl.DataType]:
     """Categories where a column has few distinct cells, as they take a quarter of the memory."""
-    return pl.Categorical if wanted in (ColumnType.NUMBER, ColumnType.LABEL) else pl.String
+    return pl.Categorical if wanted in (ColumnType.NUMBER, ColumnType.LABEL, ColumnType.RAW_CATEGORIES) else pl.String
 
 
 def _head(top: bytes, separator: str) -> Head:

@@ -24,7 +24,8 @@ class ColumnType(Enum):
     COUNT = AMOUNT
     LABEL = auto()
     ID = auto()
-    RAW = auto()
+    RAW = auto()  # as the file has it
+    RAW_CATEGORIES = auto()  # the same, in less memory where few cells are distinct
 
 
 @dataclass

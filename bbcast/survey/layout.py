@@ -39,6 +39,7 @@ class Layout:
     header: list[str]
     encoding: str = ""
     sources: dict[OurColumn, list[SourceColumn]] = field(default_factory=dict)  # none: the box takes the rest
+    carried: dict[str, SourceColumn] = field(default_factory=dict)  # the export's own columns, by the name asked for
     options: list[str] = field(default_factory=list)
     no_votes: list[str] = field(default_factory=list)  # boxes such as undecided, which are no options
     options_unproven: bool = False  # neither a second question nor the codebook vouches for them
@@ -158,17 +159,17 @@ def no_such_source(book: Codebook, entry: Entry, files: str) -> BbcastError:
     return book.error(entry.key, cause, "Spell it as the header does")
 
 
-def no_such_column(table: Table, name: str) -> BbcastError:
+def no_such_column(file: str, header: list[str], name: str) -> BbcastError:
     """The error for a column that a user named, with those that there are."""
-    names = [each.strip() for each in table.header if each.strip()]
-    return BbcastError(f"there is no column {quoted(name)}", f"Choose from {listed(names, 40)}", table.name)
+    names = [each.strip() for each in header if each.strip()]
+    return BbcastError(f"there is no column {quoted(name)}", f"Choose from {listed(names, 40)}", file)
 
 
 def export_source(table: Table, book: Codebook, name: str) -> SourceColumn:
     """One of the export's own columns, to be read as labels."""
     position = table.find(name)
     if position is None:
-        raise no_such_column(table, name)
+        raise no_such_column(table.name, table.header, name)
     return source_column(table, book, Entry(name, name), position, ColumnType.LABEL)
 
 

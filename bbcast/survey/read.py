@@ -15,7 +15,6 @@ from bbcast.errors import BbcastError, listed
 from bbcast.io.cells import Cells, read_cells
 from bbcast.io.delimited import TOO_MANY_CELLS
 from bbcast.io.formats import open_table
-from bbcast.io.labels import relabel
 from bbcast.io.problems import Log
 from bbcast.io.sources import Inputs, Source, find_sources
 from bbcast.io.table import ColumnType, Table
@@ -24,15 +23,16 @@ from bbcast.settings import Settings
 from bbcast.settings.conditions import parse_conditions
 from bbcast.settings.reading import QUESTIONS
 from bbcast.settings.simulation import MADE_UP
+from bbcast.survey.carried import add_carried, find_carried, label_order, mapped_field, require_carried
 from bbcast.survey.codebook import Codebook, load_codebook
 from bbcast.survey.decode import decode
 from bbcast.survey.fields import FIELDS, OPTIONS, Holds, OurColumn, fields_read_by
 from bbcast.survey.filters import Filter
-from bbcast.survey.layout import Layout, export_source, find_layout, header_score, no_such_source
+from bbcast.survey.layout import Layout, find_layout, header_score, no_such_source
 from bbcast.survey.levels import Levels, settle_level, settle_past_vote
 from bbcast.survey.respondents import File, Respondents, join
 from bbcast.survey.unread import refuse_unread_states, refuse_unread_weight
-from bbcast.survey.wave import Wave, export_column
+from bbcast.survey.wave import Wave
 from bbcast.survey.waves import Parts, make_waves
 
 
@@ -44,6 +44,7 @@ class Survey(NamedTuple):
     no_votes: list[str]  # boxes such as undecided, which the frames have but no forecast counts
     unplaced: Counter[str]  # the rows that belong to no wave, by reason. A lone wave's tally has them instead
     codebook: Codebook
+    label_order: dict[str, list[str]]  # of each of the export's columns that was asked for
 
 
 class NoQuestion(BbcastError):
@@ -74,10 +75,12 @@ def read_survey(
     """
     book = load_codebook(settings.map, aliases(settings.election))
     keep = Filter([*book.keep, *parse_conditions(settings.where)], book)
+    extras = {*extras, *filter(None, (mapped_field(name, book) for name in columns))}
     reader = _FileReader(settings, book, keep, _fields(settings, extras), columns, levels, everyone, log, layouts)
     respondents = join([reader.read(source) for source in find_sources(inputs, log)])
     keep.finish(int(respondents.kept.sum()), log)
     _require_sources(book, reader.fields, layouts)
+    require_carried(columns, book, layouts)
 
     progress.now("Checking the waves")
     options = _shared_options(layouts, log)
@@ -96,7 +99,8 @@ def read_survey(
         waves[0].tally.rows += unplaced.total()
         waves[0].tally.left_out += unplaced
         unplaced = Counter()
-    return Survey(options, regions, waves, ordered, no_votes, unplaced, book)
+    orders = {name: label_order(name, book, layouts) for name in columns}
+    return Survey(options, regions, waves, ordered, no_votes, unplaced, book, orders)
 
 
 def _fields(settings: Settings, extras: Collection[str]) -> set[str]:
@@ -126,20 +130,21 @@ class _FileReader:
         table = open_table(source, header_score(self.book, self.columns), log, settings.encoding)
         fields = self.fields - {"wave"} if source.labelled else self.fields
         layout = find_layout(table, self.book, aliases(settings.election), fields, log, optional)
+        layout.carried = find_carried(table, self.book, self.columns)
         self.layouts.append(layout)
         self._check_layout(table, layout)
 
-        carried = {name: export_source(table, self.book, name) for name in self.columns}
+        if not layout.sources and not layout.carried:
+            require_carried(self.columns, self.book, [layout])
         requests = [*layout.requests, *self.keep.requests(table)]
-        requests += [(each.position, ColumnType.LABEL) for each in carried.values()]
+        requests += [(each.position, ColumnType.RAW_CATEGORIES) for each in layout.carried.values()]
         cells = read_cells(table, requests, log, keep_unanswered=True)
         respondents = Respondents.of(File(layout, source.label, source.from_folder, 0, cells.lines))
-        cells = leave_out_filtered(respondents, table, cells, self.keep, log)
+        cells = _leave_out_filtered(respondents, table, cells, self.keep, log)
         del table  # and with it the file's bytes
 
         decode(respondents, cells, self.levels, log, optional)
-        for name, each in carried.items():
-            respondents.set(export_column(name), relabel(cells.labels(each.position), each.meaning))
+        add_carried(respondents, cells, layout)
         return respondents
 
     def _check_layout(self, table: Table, layout: Layout) -> None:
@@ -156,7 +161,7 @@ class _FileReader:
             self.log.refuse(error)
 
 
-def leave_out_filtered(respondents: Respondents, table: Table, cells: Cells, keep: Filter, log: Log) -> Cells:
+def _leave_out_filtered(respondents: Respondents, table: Table, cells: Cells, keep: Filter, log: Log) -> Cells:
     """Leaves out the rows that the filter drops. Returns the cells without their answers, so that none is judged."""
     for reason, rows in keep.left_out(table, cells, log):
         respondents.leave_out(reason, rows.to_numpy())

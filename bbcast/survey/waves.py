@@ -46,9 +46,11 @@ def make_waves(respondents: Respondents, parts: Parts, everyone: bool, settings:
     if "id" in respondents:
         _leave_out_repeats(respondents, grouping, answered, bool(settings.every), log)
     regions = add_regions(respondents, present & respondents.kept, settings)
+    if everyone:
+        respondents.flagged.pop("state", None)  # no row is left out for its region
     has_region = respondents.frame["region"].to_numpy() != NO_REGION
     for question in TURNOUTS:
-        _fill_turnout(respondents, question, grouping, respondents.kept & (has_region | everyone))
+        _fill_turnout(respondents, question, grouping, respondents.kept & (has_region | everyone), everyone)
     tallies = count_answers(respondents, grouping, present, log)
     settle_weights(respondents, grouping, log)
 
@@ -65,6 +67,8 @@ def make_waves(respondents: Respondents, parts: Parts, everyone: bool, settings:
         fields = frozenset(name for name in FIELDS if name in frame and has_answer(frame, name).any())
         waves.append(Wave(label, frame, parts, fields, tally))
         _refuse_unusable(waves[-1], frame.height if everyone else _voters(waves[-1]), settings.min_n, log)
+        if not everyone and waves[-1].asks("winner"):
+            _refuse_named_winners(waves[-1], log)
     for before, after in pairwise(waves):
         if gone := [name for name in (*QUESTIONS, "past_vote") if before.asks(name) and not after.asks(name)]:
             log.note(f"Wave {after.label} has no {listed(gone)} answers, though wave {before.label} has.")
@@ -120,7 +124,7 @@ def _leave_out_repeats(respondents: Respondents, grouping: Grouping, answered: B
     respondents.leave_out("a repeated id", repeats)
 
 
-def _fill_turnout(respondents: Respondents, question: str, grouping: Grouping, among: Bools) -> None:
+def _fill_turnout(respondents: Respondents, question: str, grouping: Grouping, among: Bools, everyone: bool) -> None:
     """Early voters skip the turnout question, and take the mean. A wave in which everyone does was not asked it."""
     name, wave, waves = TURNOUTS[question], grouping.wave, len(grouping.labels)
     if name not in respondents or not respondents.frame[name].has_nulls():
@@ -129,8 +133,8 @@ def _fill_turnout(respondents: Respondents, question: str, grouping: Grouping, a
     answers = among & has_answer(respondents.frame, question).to_numpy()
     given, blank = np.flatnonzero(answers & ~np.isnan(turnout)), np.flatnonzero(np.isnan(turnout))
     means = ratio(group_sums(wave[given], waves, turnout[given]), group_sums(wave[given], waves))[wave[blank]]
-    turnout[blank] = np.nan_to_num(means, nan=1)
-    respondents.set(name, turnout)
+    turnout[blank] = means if everyone else np.nan_to_num(means, nan=1)
+    respondents.set(name, pl.Series(turnout, nan_to_null=True))
     respondents.flag(name, Flagged(kinds.BLANK_TURNOUT, blank[answers[blank] & ~np.isnan(means)]))
 
 
@@ -169,14 +173,15 @@ def _refuse_unusable(wave: Wave, usable: int, least: int, log: Log) -> None:
     if usable < least:
         cure = "Lower --min-n, or leave it out, by --start or --end if it is dated" if usable else "Check the export"
         log.refuse(BbcastError(f"wave {wave.label} has {counted(usable, 'usable row')}", cure, wave.files))
-    if wave.asks("winner"):
-        named = sum((box > 0).view(np.int8) for box in wave.boxes("winner"))
-        if 2 * np.count_nonzero(named == 1) > np.count_nonzero(named):
-            cause = (
-                f"most winner answers in wave {wave.label} give one option everything, "
-                'so the poll asked "who will win?", and the method needs expected vote shares'
-            )
-            cure = "Leave the question out, or map its answers to shares in a codebook"
-            log.refuse(BbcastError(cause, cure, wave.files))
     if wave.weight is not None and usable and not wave.weight.any():
         log.refuse(BbcastError(f"every weight in wave {wave.label} is 0", "Pass --weighting none", wave.files))
+
+
+def _refuse_named_winners(wave: Wave, log: Log) -> None:
+    named = sum((box > 0).view(np.int8) for box in wave.boxes("winner"))
+    if 2 * np.count_nonzero(named == 1) > np.count_nonzero(named):
+        cause = (
+            f"most winner answers in wave {wave.label} give one option everything, "
+            'so the poll asked "who will win?", and the method needs expected vote shares'
+        )
+        log.refuse(BbcastError(cause, "Leave the question out, or map its answers to shares in a codebook", wave.files))
