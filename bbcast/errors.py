@@ -29,24 +29,43 @@ class DataWarning(UserWarning):
     """Some of the input was left out, or would be refused."""
 
 
+def not_written(error: OSError, where: str) -> BbcastError:
+    """A failed write, in the system's words."""
+    cause = f"could not write: {(error.strerror or str(error)).lower()}"
+    return BbcastError(cause, "Check the path, its permissions and the free space", where)
+
+
 def place(file: str, line: int | None = None, column: str | None = None) -> str:
+    """A place in a file, as in `wave.csv, line 8, column age`."""
     parts = [file, f"line {line}" if line else "", f"column {column}" if column else ""]
     return ", ".join(part for part in parts if part)
 
 
 def printable(text: str) -> str:
     """Text that stays on one line and cannot steer a terminal."""
-    return "".join(" " if c.isspace() else "?" if unicodedata.category(c) in ("Cc", "Cf", "Cs") else c for c in text)
+    return text if text.isprintable() else "".join(map(_printable_character, text))
+
+
+def _printable_character(character: str) -> str:
+    if character.isspace():
+        return " "
+    is_control = unicodedata.category(character) in ("Cc", "Cf", "Cs")
+    is_banned_from_xml = character in "\ufffe\uffff"
+    return "?" if is_control or is_banned_from_xml else character
 
 
 def quoted(value: str) -> str:
+    """A user's text in quotes, cut if it is long."""
     return f"'{value}'" if len(value) <= 60 else f"'{value[:57]}...'"
 
 
 def listed(names: Iterable[str], most: int = 8) -> str:
+    """The first names, as in `CA, TX and 49 more`."""
     names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+    shown = ", ".join(names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
 
 
 def counted(count: SupportsIndex, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if int(count) == 1 else "s")
+    """A number with its noun, as in `1 row` or `1,200 rows`."""
+    return f"{count:,} {noun}" if int(count) == 1 else f"{count:,} {noun}s"

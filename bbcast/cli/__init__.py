@@ -1,9 +1,12 @@
 """The command line: the commands of api/, with their output and exit codes."""
 
+import atexit
+import errno
 import gc
 import os
 import signal
 import sys
+import warnings
 from contextlib import suppress
 from typing import Annotated
 
@@ -12,13 +15,15 @@ import typer
 import bbcast
 from bbcast.api.command import find_command
 from bbcast.cli.options import callback
-from bbcast.cli.streams import say
+from bbcast.cli.streams import replace_closed_streams, say, stdout_failure
 from bbcast.errors import BbcastError
+
+_OLD_PROCESSOR = "Missing required CPU features"  # how polars' warning starts
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"bbcast {bbcast.__version__}")
+        print(f"bbcast {bbcast.__version__}", flush=True)
         raise typer.Exit
 
 
@@ -45,18 +50,22 @@ def build_app(only: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
-    _tune_for_one_short_run()
-    for stop in ("SIGTERM", "SIGHUP"):  # unwind, so that no half-written file stays behind
-        if hasattr(signal, stop) and signal.getsignal(getattr(signal, stop)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, stop), lambda number, _: sys.exit(128 + number))
+    """Runs the command line, and ends the process."""
+    replace_closed_streams()
+    _prepare_for_one_short_run()
+    _unwind_on_signals()
     code = _run()
+    # Taking polars and NumPy apart object by object would add a tenth to a small run, so we leave without that.
+    # Libraries still get to clean up: matplotlib removes a temporary folder.
+    atexit._run_exitfuncs()
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()
-    os._exit(code)  # taking polars and NumPy apart object by object would add a tenth to a small run
+    os._exit(code)
 
 
 def _run() -> int:
+    """The exit code, with any error said in one line."""
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="bbcast")
     except SystemExit as ending:
@@ -67,15 +76,38 @@ def _run() -> int:
         return _fail(BbcastError("there is not enough memory", "Run fewer waves or draws at a time"))
     except BbcastError as error:
         return _fail(error)
+    except OSError as error:  # such as typer's failure to print the help
+        return _fail(_system_failure(error))
+    except RuntimeWarning as warning:
+        if not str(warning).startswith(_OLD_PROCESSOR):
+            raise
+        cause = "this processor lacks instructions, such as AVX2, that the usual build of polars needs"
+        return _fail(BbcastError(cause, 'Install the compatible build: pip install "polars[rtcompat]"'))
     return 0
 
 
-def _tune_for_one_short_run() -> None:
+def _prepare_for_one_short_run() -> None:
     gc.disable()  # it makes few cycles, so collecting them only costs time
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and we run our own threads
+    os.environ.pop("MPLBACKEND", None)  # we draw only into files, and Jupyter's backend may not be installed here
+    warnings.filterwarnings("error", _OLD_PROCESSOR, RuntimeWarning)  # polars would warn, and then crash
+
+
+def _unwind_on_signals() -> None:
+    """Makes a request to stop end the run as Ctrl-C does, so that no half-written file stays behind."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number is not None and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+
+
+def _system_failure(error: OSError) -> BbcastError:
+    if error.filename is None and error.errno in (errno.ENOSPC, errno.EBADF, errno.EFBIG, errno.EIO):
+        return stdout_failure(error)
+    cause = (error.strerror or str(error)).lower()
+    return BbcastError(cause, "Check the path and its permissions", str(error.filename or ""))
 
 
 def _fail(error: BbcastError) -> int:
-    with suppress(OSError):
-        say(f"error: {error}")
+    say(f"error: {error}")
     return error.exit_code

@@ -8,7 +8,7 @@ from bbcast.api.command import Command
 from bbcast.errors import UsageError, quoted
 from bbcast.settings.options import OUTPUT, Options, option
 
-_FILE_FORMATS = ("csv", "json")
+_FILE_FORMATS = ("csv", "json", "xlsx")
 
 
 @dataclass(frozen=True)

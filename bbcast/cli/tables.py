@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from bbcast.api.command import Command
 from bbcast.cli.destination import Destination
 from bbcast.cli.destination import Output as Output
-from bbcast.cli.streams import print_messages, showing_progress, write_stdout, writing_stdout
+from bbcast.cli.streams import print_messages, showing_progress, write_stderr, write_stdout, writing_stdout
 from bbcast.errors import printable
 from bbcast.settings.overwrite import protect_inputs
 
@@ -37,7 +37,7 @@ def show(result: "Result", destination: Destination) -> None:
         print_messages(result, destination.quiet)
         if destination.shows_tables:
             if result.messages and not destination.quiet and sys.stderr.isatty():
-                print(file=sys.stderr)
+                write_stderr("")
             write_stdout(_readable(result))
         elif not destination.paths:
             for piece in _data(result, destination.format):
@@ -59,7 +59,16 @@ def _data(result: "Result", data_format: str) -> Iterable[bytes]:
 
     if data_format == "csv":
         return to_csv(result.main)
-    return to_json(result.main if result.table else result)
+    if data_format == "xlsx":
+        from bbcast.io.workbook import to_xlsx
+        from bbcast.views.sheets import sheets
+
+        return to_xlsx(sheets(result))
+    if result.table:
+        return to_json(result.main)
+    from bbcast.views.about import about
+
+    return to_json(result, about(result))
 
 
 def _readable(result: "Result") -> bytes:

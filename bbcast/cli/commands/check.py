@@ -1,4 +1,3 @@
-import sys
 from typing import Any
 
 import typer
@@ -6,7 +5,7 @@ import typer
 from bbcast.api.command import Command
 from bbcast.cli import tables
 from bbcast.cli.destination import Output as Output
-from bbcast.cli.streams import say
+from bbcast.cli.streams import say, write_stderr
 
 HELP = "Exits 1 if a forecast would be refused."
 
@@ -14,7 +13,7 @@ HELP = "Exits 1 if a forecast would be refused."
 def run(command: Command, arguments: Any, output: Output) -> None:
     about = tables.run(command, arguments, output).about
     if about.get("codebook"):
-        print(about["codebook"], file=sys.stderr)
+        write_stderr(about["codebook"])
     for refusal in about["refusals"]:
         say(f"error: {refusal}")
     if about["refusals"]:

@@ -1,10 +1,9 @@
-import sys
 from dataclasses import dataclass, field
 
 from bbcast.api.command import Command
 from bbcast.api.report import ReportArguments
 from bbcast.cli import destination
-from bbcast.cli.streams import print_messages, showing_progress
+from bbcast.cli.streams import print_messages, showing_progress, write_stderr
 from bbcast.errors import UsageError, printable, quoted
 from bbcast.settings.options import OUTPUT, Options, description, same_as
 
@@ -25,4 +24,4 @@ def run(command: Command, arguments: ReportArguments, output: Output) -> None:
         result = command.run(arguments)
     print_messages(result, output.quiet)
     if not output.quiet:
-        print(printable(f"Wrote {output.output}."), file=sys.stderr)
+        write_stderr(printable(f"Wrote {output.output}."))

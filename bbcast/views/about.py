@@ -1,0 +1,34 @@
+"""What a result comes to, for a program that posts it: the `about` of the JSON."""
+
+from typing import Any
+
+from bbcast.errors import printable
+from bbcast.result import Result
+from bbcast.views.lookup import terminal_parts
+from bbcast.views.rows import last_wave, leading_method
+from bbcast.views.terminal.layout import Lead
+
+
+def about(result: Result) -> dict[str, Any]:
+    """The same keys for every command, with None where one does not apply."""
+    main = result.main
+    is_forecast = {"wave", "method", "recommended"} <= set(main.columns) and "wave" not in result
+    first_day = result.about.get("first_day")
+    last_day = result.about.get("last_day")
+    return {
+        "headline": headline(result),
+        "wave": main["wave"][-1] if is_forecast else None,
+        "method": leading_method(last_wave(main)) if is_forecast else result.about.get("recommended"),
+        "level": result.about.get("level"),
+        "first_day": first_day.isoformat() if first_day else None,
+        "last_day": last_day.isoformat() if last_day else None,
+        "made_up": result.about.get("made_up"),
+    }
+
+
+def headline(result: Result) -> str | None:
+    """The sentence with which a terminal opens, on one line. Not every command has one."""
+    if result.table is not None:
+        return None
+    first = next(terminal_parts(result), None)
+    return printable(first.text) if isinstance(first, Lead) else None
