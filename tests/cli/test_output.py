@@ -48,7 +48,7 @@ def test_json_is_all_tables_or_the_bare_list(cli, save, tmp_path):
     save(TWO)
     cli("national", "wave.csv", "-o", "all.json")
     everything = json.loads((tmp_path / "all.json").read_text())
-    assert tuple(everything) == TABLES["national"]
+    assert tuple(everything) == (*TABLES["national"], "about")
     assert everything["national"][0]["actual_margin"] is None
     assert (
         json.loads(cli("national", "wave.csv", "--table", "shares", "--format", "json").stdout) == everything["shares"]
