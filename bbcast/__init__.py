@@ -28,12 +28,13 @@ if TYPE_CHECKING:
     from bbcast.api.pivot import pivot as pivot
     from bbcast.api.report import report as report
     from bbcast.api.representativeness import representativeness as representativeness
+    from bbcast.api.result import Result as Result
     from bbcast.api.simulate import simulate as simulate
     from bbcast.api.weight import weight as weight
-    from bbcast.result import Result as Result
 else:
     # Loaded on first use, so that a run pays for one command, and `bbcast --help` for neither polars nor NumPy.
-    _HOMES = {name: f"bbcast.api.{name}" for names in COMMANDS.values() for name in names} | {"Result": "bbcast.result"}
+    _HOMES = {name: f"bbcast.api.{name}" for names in COMMANDS.values() for name in names}
+    _HOMES["Result"] = "bbcast.api.result"
     __all__ = ["BbcastError", "DataWarning", "UsageError", *sorted(_HOMES)]
 
     def __getattr__(name):

@@ -78,15 +78,20 @@ _TYPES: Schema = {
 
 
 def columns(*names: str) -> dict[str, type[pl.DataType]]:
+    """The schema of a table with these columns."""
     return {name: _TYPES.get(name, pl.Float64) for name in names}
 
 
 def frame(schema: Schema, parts: Rows) -> pl.DataFrame:
     """A table from runs of rows, each with an array or one value per column. NaN and absent columns are empty."""
-    heights = [max((len(run) for run in part.values() if np.ndim(run)), default=1) for part in parts]
-    return pl.DataFrame(
-        [_column(name, dtype, [part.get(name) for part in parts], heights) for name, dtype in schema.items()]
-    )
+    heights = [_height(part) for part in parts]
+    series = [_column(name, dtype, [part.get(name) for part in parts], heights) for name, dtype in schema.items()]
+    return pl.DataFrame(series)
+
+
+def _height(part: dict[str, Any]) -> int:
+    """The length of a run's arrays, or 1 if it has only single values."""
+    return max((len(values) for values in part.values() if np.ndim(values)), default=1)
 
 
 def _column(name: str, dtype: type[pl.DataType], runs: list[Any], heights: list[int]) -> pl.Series:
@@ -95,7 +100,8 @@ def _column(name: str, dtype: type[pl.DataType], runs: list[Any], heights: list[
         cells[end - height : end] = run
     if dtype == pl.String:
         return pl.Series(name, cells.tolist(), pl.String)
-    cells = np.where(np.isfinite(cells), cells + 0.0, np.nan)
+    cells = np.where(np.isfinite(cells), cells + 0.0, np.nan)  # adding zero turns -0 into 0
     if len(cells) < _FEW_ROWS:  # given an array, polars would first import numpy.ma
-        return pl.Series(name, [None if math.isnan(cell) else cell for cell in cells.tolist()], pl.Float64).cast(dtype)
+        values = [None if math.isnan(cell) else cell for cell in cells.tolist()]
+        return pl.Series(name, values, pl.Float64).cast(dtype)
     return pl.Series(name, cells, nan_to_null=True).cast(dtype)

@@ -4,13 +4,15 @@ import inspect
 import subprocess
 import sys
 
+import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
 import bbcast
 from bbcast.api.national import NationalArguments
 from bbcast.api.wording import Wording
 from tests.docs.cli_reference import commands
-from tests.helpers import ROOT, random_wave, said
+from tests.helpers import ROOT, STATES, random_wave, said
 
 FUNCTIONS = [name for names in bbcast.COMMANDS.values() for name in names]
 
@@ -33,15 +35,18 @@ def test_a_wrong_option_is_a_usage_error_that_names_it(options):
         bbcast.national(random_wave(), **options)
 
 
-def test_a_lazy_frame_is_a_usage_error():
-    with pytest.raises(bbcast.UsageError, match="LazyFrame"):
-        bbcast.national(random_wave().lazy())
+def test_pandas_arrow_and_lazy_frames_give_what_a_polars_frame_does():
+    wave = random_wave()
+    population = pl.DataFrame({"state": STATES, "adults": range(100, 151)})
+    expected = bbcast.national(wave, population=population, draws=0).main
+    for convert in (pl.DataFrame.to_pandas, pl.DataFrame.to_arrow, pl.DataFrame.lazy):
+        assert_frame_equal(bbcast.national(convert(wave), population=convert(population), draws=0).main, expected)
 
 
 def test_labels_that_the_caller_gives_outrank_a_wave_column():
     wave = random_wave().with_columns(wave=1)
-    table = bbcast.national({"Sep": wave, "Oct": wave}, draws=0)["national"]
-    assert table["wave"].unique(maintain_order=True).to_list() == ["Sep", "Oct"]
+    table = bbcast.national({"Aug": wave, "Sep": wave}, draws=0)["national"]
+    assert table["wave"].unique(maintain_order=True).to_list() == ["Aug", "Sep"]
 
 
 def test_report_does_not_write_over_its_input(save):
@@ -100,7 +105,7 @@ def test_a_type_checker_sees_every_function_and_its_keywords(save):
 
 
 def test_a_misspelt_keyword_suggests_the_nearest():
-    with pytest.raises(bbcast.UsageError, match="no keyword 'minn'. The nearest is min_n="):
+    with pytest.raises(bbcast.UsageError, match=r"no keyword 'minn'\. The nearest is min_n="):
         bbcast.national(random_wave(), minn=5)
 
 

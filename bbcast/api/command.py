@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 from bbcast.api.docstring import docstring
 from bbcast.api.wording import Wording
 from bbcast.errors import BbcastError, DataWarning
+from bbcast.methods import METHODS
 from bbcast.settings.options import OUTPUT, Options, check_names
 from bbcast.settings.tables import TABLES
 
 if TYPE_CHECKING:
+    from bbcast.api.result import Result as PublicResult
     from bbcast.result import Result
 
 Keywords = ParamSpec("Keywords")
@@ -42,7 +44,9 @@ class Command:
         return sorted(fields(self.arguments), key=lambda each: each.metadata["group"] == OUTPUT)
 
     def help_for(self, declared: Field[Any]) -> str:
-        return str(declared.metadata["help"]).replace("{tables}", ", ".join(self.tables))
+        """An option's help, with the names filled in that its own file cannot know."""
+        text: str = declared.metadata["help"]
+        return text.replace("{tables}", ", ".join(self.tables)).replace("{methods}", ", ".join(METHODS))
 
     def run(self, arguments: Options) -> "Result":
         """The result, cut down to the table that was asked for. Its messages name flags."""
@@ -65,11 +69,11 @@ def find_command(name: str) -> Command:
 
 def command(
     arguments: Callable[Keywords, Arguments], *, example: str, returns: str = ""
-) -> Callable[[Callable[[Arguments], "Result"]], Callable[Keywords, "Result"]]:
+) -> Callable[[Callable[[Arguments], "Result"]], Callable[Keywords, "PublicResult"]]:
     """A decorator that declares a command, and gives its function the keywords of the dataclass `arguments`."""
     assert isinstance(arguments, type)
 
-    def declare(function: Callable[[Arguments], "Result"]) -> Callable[Keywords, "Result"]:
+    def declare(function: Callable[[Arguments], "Result"]) -> Callable[Keywords, "PublicResult"]:
         declared = Command(function.__name__.replace("_", "-"), arguments, function, example, returns)
         _DECLARED[function.__name__] = declared
         return _python_function(declared)
@@ -77,10 +81,12 @@ def command(
     return declare
 
 
-def _python_function(declared: Command) -> Callable[..., "Result"]:
+def _python_function(declared: Command) -> Callable[..., "PublicResult"]:
     signature = inspect.signature(declared.arguments).replace(return_annotation="Result")
 
-    def function(*positional: Any, **keywords: Any) -> "Result":
+    def function(*positional: Any, **keywords: Any) -> "PublicResult":
+        from bbcast.api.result import Result as PublicResult
+
         check_names(keywords, signature.parameters)
         wording = Wording(declared.arguments, [*positional, *keywords.values()])
         given = signature.bind(*positional, **keywords).arguments
@@ -94,7 +100,7 @@ def _python_function(declared: Command) -> Callable[..., "Result"]:
         for level, text in result.messages:
             if level == "warning":
                 warnings.warn(text, DataWarning, stacklevel=2)
-        return result
+        return PublicResult(**vars(result))
 
     function.__name__ = function.__qualname__ = declared.function.__name__
     function.__module__ = declared.function.__module__

@@ -3,6 +3,7 @@
 import atexit
 import errno
 import gc
+import logging
 import os
 import signal
 import sys
@@ -90,6 +91,7 @@ def _prepare_for_one_short_run() -> None:
     gc.disable()  # it makes few cycles, so collecting them only costs time
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and we run our own threads
     os.environ.pop("MPLBACKEND", None)  # we draw only into files, and Jupyter's backend may not be installed here
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # its remarks on caches would make cron send mail
     warnings.filterwarnings("error", _OLD_PROCESSOR, RuntimeWarning)  # polars would warn, and then crash
 
 

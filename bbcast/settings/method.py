@@ -16,7 +16,7 @@ class MethodOptions(Options):
         None,
         METHOD,
         "NAME",
-        "Keep only this method (repeat it, or use commas), such as recommended, own or bootstrap.",
+        "Keep only this method (repeat it, or use commas): recommended, {methods}.",
     )
     params: "Input | None" = option(None, METHOD, "FILE", "An earlier fit table, for the frozen forecast.")
     slopes: str = option("state", METHOD, "HOW", "Fit slopes per state, or pooled everywhere.", ("state", "pooled"))

@@ -4,6 +4,7 @@ from typing import Any
 
 from bbcast.errors import printable
 from bbcast.result import Result
+from bbcast.settings.simulation import MADE_UP
 from bbcast.views.lookup import terminal_parts
 from bbcast.views.rows import last_wave, leading_method
 from bbcast.views.terminal.layout import Lead
@@ -22,7 +23,7 @@ def about(result: Result) -> dict[str, Any]:
         "level": result.about.get("level"),
         "first_day": first_day.isoformat() if first_day else None,
         "last_day": last_day.isoformat() if last_day else None,
-        "made_up": result.about.get("made_up"),
+        "made_up": is_made_up(result),
     }
 
 
@@ -32,3 +33,10 @@ def headline(result: Result) -> str | None:
         return None
     first = next(terminal_parts(result), None)
     return printable(first.text) if isinstance(first, Lead) else None
+
+
+def is_made_up(result: Result) -> bool | None:
+    """Whether the answers came from `simulate`, or None where the result cannot tell."""
+    if "wave" in result:
+        return MADE_UP in result["wave"].columns
+    return None

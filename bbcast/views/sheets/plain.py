@@ -8,6 +8,7 @@ import polars as pl
 from bbcast.io.workbook import Cell, Sheet, Style, Value, check_size
 from bbcast.io.write import rounded
 from bbcast.result import Result
+from bbcast.views.about import is_made_up
 
 HEADING = Style(bold=True, bg_color="#EEEEEE", bottom=1)
 
@@ -19,7 +20,7 @@ _PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.0|\.[0-9]*[1-9])?$"
 
 
 def sheets(result: Result) -> list[Sheet]:
-    footer = "Made-up data" if result.about.get("made_up") else ""
+    footer = "Made-up data" if is_made_up(result) else ""
     return [table_sheet(name, table, footer) for name, table in result.items()]
 
 

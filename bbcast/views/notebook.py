@@ -1,0 +1,133 @@
+"""A result as Jupyter shows it: the terminal's sentences, one of the report's charts, and the main table."""
+
+import zlib
+from dataclasses import replace
+from html import escape
+from itertools import takewhile
+
+import polars as pl
+
+from bbcast.errors import counted, printable
+from bbcast.result import Result
+from bbcast.views.about import is_made_up
+from bbcast.views.crowd_plot import crowd_figure
+from bbcast.views.lookup import terminal_parts
+from bbcast.views.report.charts.canvas import house_style
+from bbcast.views.report.charts.svg import inline_svg
+from bbcast.views.report.content import Content
+from bbcast.views.report.palette import INK
+from bbcast.views.report.parts import Exhibit
+from bbcast.views.report.sections import circles, forecast, hidden, questions, regions
+from bbcast.views.report.sections.opening import opening
+from bbcast.views.terminal.layout import Grid, Lead
+from bbcast.views.terminal.plain import grid
+
+_ROWS_AT_EACH_END = 10
+_MAX_COLUMNS = 30
+_MAX_CHARACTERS = 80
+
+# The report's sections that a command's tables can fill. The first exhibit among them is shown.
+_SECTIONS = {
+    "national": [forecast],
+    "forecast": [regions, forecast],
+    "fit": [questions],
+    "hidden-voters": [hidden],
+    "representativeness": [circles],
+    "report": [forecast, regions],
+}
+
+
+def notebook_html(result: Result) -> str:
+    """A piece of HTML that needs no script and changes no other cell's style."""
+    name = next(iter(result))
+    table = _table(name, result[name])
+    parts = _sentences(result)
+    if is_made_up(result):
+        parts.append(_element("p", "The data is made up."))
+    if result.table is None:
+        # Every cell shares one page, so each chart needs ids of its own.
+        parts.append(_chart(result, f"bbcast{zlib.crc32(table.encode()):x}"))
+    parts += [table, _element("p", f"Tables: {', '.join(result)}.")]
+    return f"<div>{''.join(parts)}</div>"
+
+
+def _element(tag: str, text: str, style: str = "") -> str:
+    # A dollar sign would start a formula in Jupyter, unless it stands in an element of its own.
+    safe = escape(printable(text)).replace("$", "<span>$</span>")
+    return f'<{tag} style="{style}">{safe}</{tag}>' if style else f"<{tag}>{safe}</{tag}>"
+
+
+def _sentences(result: Result) -> list[str]:
+    """What the terminal says before its first table."""
+    if result.command == "report":
+        return [_element("p", opening(Content(result)).headline, "font-weight: bold")]
+    sentences = []
+    for part in takewhile(lambda part: not isinstance(part, Grid), terminal_parts(result)):
+        if isinstance(part, Lead):
+            sentences.append(_element("p", part.text, "font-weight: bold"))
+        elif part:
+            sentences.append(_element("p", str(part)))
+    return sentences
+
+
+def _table(name: str, table: pl.DataFrame) -> str:
+    """The table, or if it is long, its first and last rows."""
+    shown = table[:, :_MAX_COLUMNS]
+    is_long = table.height > 2 * _ROWS_AT_EACH_END
+    if is_long:
+        shown = pl.concat([shown.head(_ROWS_AT_EACH_END), shown.tail(_ROWS_AT_EACH_END)])
+    columns = grid(name, shown).columns
+    sides = ["text-align: left" if column.label else "text-align: right" for column in columns]
+
+    def row(tag: str, cells: list[str]) -> str:
+        elements = [_element(tag, _shortened(cell), side) for cell, side in zip(cells, sides, strict=True)]
+        return f"<tr>{''.join(elements)}</tr>"
+
+    rows = [row("td", [column.cells[index] for column in columns]) for index in range(shown.height)]
+    if is_long:
+        rows.insert(_ROWS_AT_EACH_END, row("td", ["…"] * len(columns)))
+    size = f"{name}: {counted(table.height, 'row')}, {counted(table.width, 'column')}"
+    if table.width > _MAX_COLUMNS:
+        size += f" (the first {_MAX_COLUMNS} are shown)"
+    body = f"<thead>{row('th', shown.columns)}</thead><tbody>{''.join(rows)}</tbody>"
+    return f'{_element("p", size)}<div style="overflow-x: auto"><table style="white-space: nowrap">{body}</table></div>'
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _MAX_CHARACTERS else text[: _MAX_CHARACTERS - 1] + "…"
+
+
+def _chart(result: Result, id_prefix: str) -> str:
+    """The chart that goes with the headline, or nothing if the command has none."""
+    with house_style():
+        if result.command == "pivot" and "reduction" not in result.missing:
+            return _on_white(inline_svg(crowd_figure(result), id_prefix, "What pivoting gains, by the truth"), 800)
+        exhibit = _first_exhibit(result)
+        if exhibit is None:
+            return ""
+        axis, figure = next(iter(exhibit.charts.items()))
+        svg = inline_svg(figure, id_prefix, f"{exhibit.title}. {axis}. {exhibit.finding}")
+    key = [
+        _element("span", style.glyph, f"color: {style.colour}")
+        + _element("span", f" {style.label}", "margin-right: 1em")
+        for style in exhibit.key
+    ]
+    title = _element("div", f"{exhibit.title}. {axis}", "font-weight: bold")
+    return _on_white(f"{title}<div>{' '.join(key)}</div>{svg}{_element('div', exhibit.caption)}", 480)
+
+
+def _first_exhibit(result: Result) -> Exhibit | None:
+    if result.command not in _SECTIONS:
+        return None
+    if result.command != "report":  # name the tables as the report does
+        tables = {f"{result.command}-{name}": table for name, table in result.items() if table.height}
+        result = replace(result, tables=tables)
+    content = Content(result)
+    exhibits = (exhibit for each in _SECTIONS[result.command] for exhibit in each.section(content).exhibits)
+    return next(exhibits, None)
+
+
+def _on_white(html: str, width: int) -> str:
+    """The charts' colours are chosen for a white page, whatever the notebook's theme."""
+    style = f"max-width: {width}px; padding: 8px; background: white; color: {INK}; font: 12px sans-serif"
+    return f'<div style="{style}">{html}</div>'
