@@ -71,8 +71,8 @@ def _style(series: pl.Series, as_given: bool) -> Style:
 def _number_format(series: pl.Series, as_given: bool) -> str | None:
     if series.dtype.is_temporal():
         return "yyyy-mm-dd" if series.dtype == pl.Date else "yyyy-mm-dd hh:mm:ss"
-    if not series.dtype.is_numeric():
-        return None
+    if series.dtype == pl.Boolean:
+        return '"TRUE";"TRUE";"FALSE"'  # without it, LibreOffice shows some as 1 and 0
     if series.dtype.is_integer() or (as_given and (series == series.floor()).all()):
         return "0"
     largest = _largest(series)
