@@ -28,7 +28,9 @@ def table_sheet(name: str, table: pl.DataFrame, footer: str = "") -> Sheet:
     """A row of headings over the table's rows."""
     check_size(name, table.height + 1, table.width)
     is_wave = name == "wave"  # respondents' own answers, whose numbers are shown as they were given
-    columns = [_with_excel_type(_as_numbers(series) if is_wave else series) for series in table]
+    columns = [_with_excel_type(series) for series in rounded(table)]
+    if is_wave:
+        columns = [_as_numbers(series) for series in columns]
     styles = [_style(series, is_wave) for series in columns]
     widths = [_width(series) for series in columns]
     headings = [
@@ -40,7 +42,7 @@ def table_sheet(name: str, table: pl.DataFrame, footer: str = "") -> Sheet:
 def _rows(headings: list[Cell], table: pl.DataFrame) -> Iterator[Sequence[Value | Cell]]:
     yield headings
     for rows in table.iter_slices(_ROWS_AT_A_TIME):
-        yield from rounded(rows).rows()
+        yield from rows.rows()
 
 
 def _as_numbers(series: pl.Series) -> pl.Series:
@@ -59,7 +61,7 @@ def _with_excel_type(series: pl.Series) -> pl.Series:
         return series
     text = series.dt.to_string() if dtype.is_temporal() else series.cast(pl.String)
     # By way of text, so that a single-precision 0.1 does not become 0.100000001.
-    return text.cast(pl.Float64) if dtype.is_numeric() else text
+    return text.cast(pl.Float64) if dtype.is_float() else text
 
 
 def _style(series: pl.Series, as_given: bool) -> Style:
