@@ -10,11 +10,29 @@ from typing import Annotated, Any
 
 import typer
 
+import bbcast
 from bbcast.api.command import Command
 from bbcast.settings.options import flag_of, type_names
 
 _SHORT_FLAGS = {"output": ["-o"], "quiet": ["-q"]}
 _PARSED_TYPES = {"int": int, "float": float, "bool": bool}
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"bbcast {bbcast.__version__}", flush=True)
+        raise typer.Exit
+
+
+def top_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Election forecasts from polls that ask how you, your contacts and your state will vote.
+
+    Example: bbcast national waves/ --election us-president-2028
+    """
 
 
 def callback(command: Command) -> Callable[..., None]:
