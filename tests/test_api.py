@@ -43,10 +43,10 @@ def test_pandas_arrow_and_lazy_frames_give_what_a_polars_frame_does():
         assert_frame_equal(bbcast.national(convert(wave), population=convert(population), draws=0).main, expected)
 
 
-def test_labels_that_the_caller_gives_outrank_a_wave_column():
+def test_labels_that_the_caller_gives_keep_their_order_and_outrank_a_wave_column():
     wave = random_wave().with_columns(wave=1)
-    table = bbcast.national({"Aug": wave, "Sep": wave}, draws=0)["national"]
-    assert table["wave"].unique(maintain_order=True).to_list() == ["Aug", "Sep"]
+    table = bbcast.national({"Sep": wave, "Oct": wave, "Aug": wave}, draws=0)["national"]
+    assert table["wave"].unique(maintain_order=True).to_list() == ["Sep", "Oct", "Aug"]
 
 
 def test_report_does_not_write_over_its_input(save):
@@ -137,6 +137,11 @@ def test_errors_and_messages_keep_the_callers_paths(save, cli):
     assert "--min-n" not in str(raised.value)
     assert "my --draws 5 run" in str(raised.value)
     assert "--min-n" in cli("national", wave, "--min-n", 50).stderr
+
+
+def test_a_frame_is_named_by_its_keyword():
+    with pytest.raises(bbcast.BbcastError, match=r"^the frame given as targets="):
+        bbcast.weight(random_wave(), targets=pl.DataFrame({"variable": ["sex"]}))
 
 
 def test_a_warning_points_at_the_callers_line(save):

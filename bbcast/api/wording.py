@@ -49,6 +49,8 @@ class Wording:
         """Changes the error in place, so that it keeps its class and traceback."""
         error.cause = self.of(error.cause)
         error.cure = self.of(error.cure)
+        if error.where.startswith("the frame "):  # named by its flag; any other place is the user's path
+            error.where = self.of(error.where)
         error.args = (error.cause, error.cure, error.where)
 
     @cached_property
