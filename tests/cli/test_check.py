@@ -1,3 +1,4 @@
+import re
 import tomllib
 
 import bbcast
@@ -45,7 +46,7 @@ def test_an_unknown_export_gets_likely_columns_and_a_starter_codebook_that_works
     assert result["columns"]["read_as"].to_list() == [f"perhaps {key}" for key in keys] + [None]
     starter = result.about["codebook"]
     assert tomllib.loads(starter) == {}
-    book = save(starter.replace("# own = ", "own = ").replace("# state", "state"), "book.toml")
+    book = save(re.sub(r"# (own|state|weight) = ", r"\1 = ", starter), "book.toml")
     assert bbcast.forecast(save(EXPORT), map=book)["states"].select("state", "margin").rows() == [
         ("IA", -100),
         ("OH", 100),
@@ -55,7 +56,7 @@ def test_an_unknown_export_gets_likely_columns_and_a_starter_codebook_that_works
 def test_too_many_regions_for_the_default_draws_would_be_refused(save):
     header = "state," + ",".join(f"own_{letter}" for letter in "abcdefgh")
     wave = save(header + "\n" + "".join(f"r{i},30,10,10,10,10,10,10,10\n" for i in range(3000)))
-    assert "--draws 833 or fewer" in str(bbcast.check(wave).about["refusals"][0])
+    assert "draws=833 or fewer" in str(bbcast.check(wave).about["refusals"][0])
     assert bbcast.check(wave, draws=833).about["refusals"] == []
 
 
