@@ -43,6 +43,7 @@ def to_csv(frame: pl.DataFrame) -> Iterator[bytes]:
 
     def piece(start: int) -> bytes:
         rows = rounded(frame.slice(start, _ROWS_AT_A_TIME))
+        rows = rows.cast({pl.selectors.categorical() | pl.selectors.enum(): pl.String})
         columns = [_guarded(series) if series.dtype == pl.String else series for series in rows]
         named = pl.DataFrame([series.alias(name) for series, name in zip(columns, header, strict=True)])
         out = io.BytesIO()

@@ -122,6 +122,8 @@ def _first_exhibit(result: Result) -> Exhibit | None:
     if result.command != "report":  # name the tables as the report does
         tables = {f"{result.command}-{name}": table for name, table in result.items() if table.height}
         result = replace(result, tables=tables)
+    if "forecast-states" not in result:
+        return None
     content = Content(result)
     exhibits = (exhibit for each in _SECTIONS[result.command] for exhibit in each.section(content).exhibits)
     return next(exhibits, None)

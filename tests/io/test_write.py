@@ -27,3 +27,9 @@ def test_long_whole_numbers_keep_every_digit():
 def test_every_start_of_a_formula_is_guarded(start):
     text = b"".join(write.to_csv(pl.DataFrame({"a": [f"{start}x", None, "5"]}))).decode()
     assert list(csv.reader(io.StringIO(text, newline=""))) == [["a"], [f"'{start}x"], [], ["5"]]
+
+
+@pytest.mark.parametrize("dtype", [pl.String, pl.Categorical, pl.Enum(["=1+1", "-3"])], ids=str)
+def test_text_of_any_type_is_guarded(dtype):
+    frame = pl.DataFrame({"label": ["=1+1", "-3"]}, {"label": dtype})
+    assert b"".join(write.to_csv(frame)) == b"label\n'=1+1\n-3\n"
