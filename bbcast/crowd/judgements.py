@@ -18,6 +18,7 @@ class Judgements:
 
     @cached_property
     def judges(self) -> Ints:
+        """How many judges each question has."""
         return np.bincount(self.question, minlength=self.questions)
 
     @cached_property
@@ -30,11 +31,14 @@ class Judgements:
         return self.average(self.estimate - self.guess)
 
     def total(self, values: Floats) -> Floats:
+        """Each question's sum of a value per row."""
         return group_sums(self.question, self.questions, values)
 
     def average(self, values: Floats) -> Floats:
         return ratio(self.total(values), self.judges)
 
     def mean_gap(self, response: str) -> Floats:
+        """Each question's mean gap, over the rows that have an optimal response."""
         gaps = self.gaps[response]
-        return ratio(self.total(np.nan_to_num(gaps)), group_sums(self.question, self.questions, ~np.isnan(gaps)))
+        known = group_sums(self.question, self.questions, ~np.isnan(gaps))
+        return ratio(self.total(np.nan_to_num(gaps)), known)

@@ -29,10 +29,13 @@ def posterior(crowd: Judgements, settings: PivotSettings) -> dict[str, Floats]:
     size = shared_size + crowd.judges * private_size
     total = shared_size * shared + crowd.judges * private_size * private
     if settings.family != "normal":
-        possible = (total > 0) & ((total < size) | (settings.family == "gamma"))
+        possible = total > 0
+        if settings.family == "binomial":
+            possible &= total < size
         shared, private, total = np.where(possible, [shared, private, total], np.nan)
 
-    tails = 0.5 + np.array([[-1], [1]]) * settings.level / 200
+    half_level = settings.level / 200
+    tails = np.array([[0.5 - half_level], [0.5 + half_level]])
     trials = int(settings.trials or 1)
     if settings.precision:  # only the family's own parameter can be set
         ends = _normal(total, size, tails, settings.precision)
@@ -53,32 +56,36 @@ def posterior(crowd: Judgements, settings: PivotSettings) -> dict[str, Floats]:
 
 
 def _normal(total: Floats, size: Floats, tails: Floats, precision: float) -> Intervals:
-    reach = special.ndtri(tails) / np.sqrt(size * precision)
-    return Intervals(total / size + reach, total / size + reach * np.sqrt(size + 1))
+    mean = total / size
+    offsets = special.ndtri(tails) / np.sqrt(size * precision)
+    return Intervals(mean + offsets, mean + offsets * np.sqrt(size + 1))
 
 
 def _gamma(total: Floats, size: Floats, tails: Floats, shape: float) -> Intervals:
     """An inverse gamma, and the total times a beta prime."""
-    seen = size * shape + 1
-    odds = special.betaincinv(shape, seen, tails) / special.betainccinv(seen, shape, tails)
-    return Intervals(total * shape / special.gammainccinv(seen, tails), total * odds)
+    posterior_shape = size * shape + 1
+    odds = special.betaincinv(shape, posterior_shape, tails) / special.betainccinv(posterior_shape, shape, tails)
+    return Intervals(total * shape / special.gammainccinv(posterior_shape, tails), total * odds)
 
 
 def _binomial(total: Floats, size: Floats, tails: Floats, trials: int) -> Intervals:
     """A beta, and a beta-binomial."""
     step = _MAX_CELLS // trials
-    counts = [
-        _beta_binomial(total[first : first + step], (size - total)[first : first + step], tails, trials)
-        for first in range(0, len(total), step)
-    ]
-    return Intervals(np.asarray(special.betaincinv(total, size - total, tails)), np.concatenate(counts, axis=1))
+    successes, failures = total, size - total
+    batches = [slice(first, first + step) for first in range(0, len(total), step)]
+    counts = [_beta_binomial(successes[batch], failures[batch], tails, trials) for batch in batches]
+    return Intervals(np.asarray(special.betaincinv(successes, failures, tails)), np.concatenate(counts, axis=1))
 
 
 def _beta_binomial(successes: Floats, failures: Floats, tails: Floats, trials: int) -> Floats:
     """Quantiles of all questions at once, from each count's chance relative to the one before."""
     count = np.arange(trials)
-    ratios = (trials - count) * (successes[:, None] + count) / (count + 1) / (failures[:, None] + (trials - 1 - count))
-    logs = np.pad(np.log(ratios).cumsum(axis=1), ((0, 0), (1, 0)))
-    up_to = np.exp(logs - logs.max(axis=1, keepdims=True)).cumsum(axis=1)
-    quantiles = (up_to < (tails * up_to[:, -1])[..., None]).sum(axis=-1)
+    numerators = (trials - count) * (successes[:, None] + count)
+    denominators = (count + 1) * (failures[:, None] + (trials - 1 - count))
+    log_chances = np.log(numerators / denominators).cumsum(axis=1)
+    log_chances = np.pad(log_chances, ((0, 0), (1, 0)))  # relative to a count of 0
+    chances = np.exp(log_chances - log_chances.max(axis=1, keepdims=True))
+    cumulative = chances.cumsum(axis=1)
+    thresholds = tails * cumulative[:, -1]
+    quantiles = (cumulative < thresholds[..., None]).sum(axis=-1)
     return np.where(np.isnan(successes), np.nan, quantiles)

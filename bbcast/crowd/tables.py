@@ -8,6 +8,7 @@ import numpy as np
 from bbcast.arrays import Floats, ratio
 from bbcast.crowd import methods
 from bbcast.crowd.judgements import Judgements
+from bbcast.crowd.outliers import refuse_outliers
 from bbcast.crowd.questions import Questions
 from bbcast.crowd.read import OPTIMAL, RESPONSES, read_crowd
 from bbcast.crowd.truth import read_truth
@@ -43,9 +44,13 @@ Columns = dict[str, Any]
 
 def pivot_tables(file: Input, settings: PivotSettings, wanted: Collection[str]) -> Result:
     """The tables wanted, and with `plot` those that it draws."""
-    wanted = {*wanted, *(_PLOTTED if settings.plot else ())}
+    wanted = set(wanted)
+    if settings.plot:
+        wanted.update(_PLOTTED)
     log = Log(strict=settings.strict)
     questions, crowd = read_crowd(file, settings.limits, "deviation" in wanted, log)
+    if settings.bounds is None:
+        refuse_outliers(crowd, questions)
     log.add(questions.problem(_NO_JUDGES, crowd.judges == 0))
     truth = np.full(len(questions), np.nan)
     missing = {}
@@ -54,21 +59,25 @@ def pivot_tables(file: Input, settings: PivotSettings, wanted: Collection[str]) 
     else:
         truth = read_truth(settings.truth, questions, settings.limits, log)
 
-    made: dict[str, Columns] = {}
+    tables: dict[str, Columns] = {}
     if wanted & {"estimates", "accuracy", "reduction"}:
-        made = _scored(_estimates(crowd, questions, settings, log), crowd, questions, truth)
+        tables = _scored(_estimates(crowd, questions, settings, log), crowd, questions, truth)
     if settings.family is None:
         missing["posterior"] = "--family, --shared-size and --private-size"
     elif "posterior" in wanted:
-        made["posterior"] = {"question": questions.names, **_posterior(crowd, questions, settings, log)}
+        tables["posterior"] = {"question": questions.names, **_posterior(crowd, questions, settings, log)}
     if crowd.gaps:
         gaps = {f"{response}_gap": crowd.mean_gap(response) for response in RESPONSES}
-        made["deviation"] = {"question": questions.names, "truth": truth, **gaps}
+        tables["deviation"] = {"question": questions.names, "truth": truth, **gaps}
     else:
         missing["deviation"] = f"the columns {' and '.join(OPTIMAL)}"
 
+    frames = {}
+    for name, schema in SCHEMAS.items():
+        if name in wanted:
+            frames[name] = frame(schema, [] if name in missing else [tables[name]])
     return Result(
-        {name: frame(SCHEMAS[name], [] if name in missing else [made[name]]) for name in SCHEMAS if name in wanted},
+        frames,
         log.messages(),
         {name: needs for name, needs in missing.items() if name in wanted},
         {"recommended": methods.RECOMMENDED, "family": settings.family, "level": settings.level},
@@ -92,8 +101,9 @@ def _posterior(crowd: Judgements, questions: Questions, settings: PivotSettings,
     found = posterior(crowd, settings)
     if settings.family in _IMPOSSIBLE:
         log.add(questions.problem(_IMPOSSIBLE[settings.family], np.isnan(found["mean"]) & (crowd.judges > 0)))
-    counts = settings.family == "binomial"  # its predictive counts successes, which the bounds do not limit
-    bounded = {name: values for name, values in found.items() if not (counts and name.startswith("predictive"))}
+    bounded = found
+    if settings.family == "binomial":  # its predictive counts successes, which the bounds do not limit
+        bounded = {name: values for name, values in found.items() if not name.startswith("predictive")}
     return found | _clipped(bounded, _CLIPPED._replace(unit="posterior"), questions, settings, log)
 
 
@@ -102,20 +112,25 @@ def _clipped(
 ) -> dict[str, Floats]:
     values = np.array(list(results.values()))
     clipped = np.clip(values, *settings.limits)
-    log.add(questions.problem(kind, ~np.isclose(values, clipped, rtol=1e-12, atol=0, equal_nan=True).all(axis=0)))
+    unchanged = np.isclose(values, clipped, rtol=1e-12, atol=0, equal_nan=True).all(axis=0)
+    log.add(questions.problem(kind, ~unchanged))
     return dict(zip(results, clipped, strict=True))
 
 
 def _scored(by_method: dict[str, Floats], crowd: Judgements, questions: Questions, truth: Floats) -> dict[str, Columns]:
     """The estimates, accuracy and reduction tables, from arrays shaped (question, method)."""
-    method, estimate = np.array(list(by_method), object), np.column_stack(list(by_method.values()))
+    method = np.array(list(by_method), object)
+    estimate = np.column_stack(list(by_method.values()))
     error = estimate - truth[:, None]
-    miss = np.abs(error)
+    absolute_error = np.abs(error)
+    reduction = absolute_error[:, :1] - absolute_error[:, 1:]  # the mean comes first
     scored = np.count_nonzero(~np.isnan(error), axis=0)
 
     def flat(**arrays: Any) -> Columns:
+        """Columns with a row per question and method."""
         arrays |= {"question": questions.names[:, None], "truth": truth[:, None]}
-        return dict(zip(arrays, map(np.ravel, np.broadcast_arrays(*arrays.values())), strict=True))
+        shape = (len(questions), len(arrays["method"]))
+        return {name: np.broadcast_to(values, shape).flatten() for name, values in arrays.items()}
 
     return {
         "estimates": flat(method=method, judges=crowd.judges[:, None], estimate=estimate, error=error),
@@ -123,7 +138,7 @@ def _scored(by_method: dict[str, Floats], crowd: Judgements, questions: Question
             "method": method,
             "questions": scored,
             "rmse": np.sqrt(ratio(np.nansum(error**2, axis=0), scored)),
-            "mae": ratio(np.nansum(miss, axis=0), scored),
+            "mae": ratio(np.nansum(absolute_error, axis=0), scored),
         },
-        "reduction": flat(method=method[1:], reduction=miss[:, :1] - miss[:, 1:]),  # the mean comes first
+        "reduction": flat(method=method[1:], reduction=reduction),
     }

@@ -19,11 +19,14 @@ _NOT_ASKED = Kind("truth", "left out", "the crowd file has no such question")
 def read_truth(given: Input, questions: Questions, limits: tuple[float, float], log: Log) -> Floats:
     """NaN where it is unknown. A crowd of one question needs no question column here."""
     table = open_lookup(given, "--truth", ("question", "truth"), log)
-    named = len(questions) > 1 or (questions.column is not None and table.find("question") is not None)
-    lookup = read_columns(table, locate(table, ["question"] * named, _NEEDED), locate(table, ["truth"], _NEEDED))
-    values = lookup.require("truth", max(limits[0], -LARGEST), min(limits[1], LARGEST), blanks=True)
+    both_name_questions = questions.column is not None and table.find("question") is not None
+    by_question = len(questions) > 1 or both_name_questions
+    label_columns = locate(table, ["question"], _NEEDED) if by_question else {}
+    lookup = read_columns(table, label_columns, locate(table, ["truth"], _NEEDED))
+    low, high = limits
+    values = lookup.require("truth", max(low, -LARGEST), min(high, LARGEST), blanks=True)
     truth = np.full(len(questions), np.nan)
-    if named:
+    if by_question:
         labels = lookup.labels["question"]
         keys = [key(label) or None for label in labels]
         lookup.require_distinct(keys, "question")

@@ -24,7 +24,7 @@ from bbcast.io.values import from_values, text_of
 from bbcast.io.xlsx import Uncalculated, inspect_sheets
 
 FORMULA_ERROR = Kind("cell", "read as blank", "the cell holds a formula's error", "Mend the formula, or clear the cell")
-_ROWS_AT_ONCE = 1000
+_ROWS_AT_ONCE = 200  # few enough not to wake the garbage collector
 
 
 def excel_table(name: str, data: bytes, wanted: Wanted, log: Log) -> Table:

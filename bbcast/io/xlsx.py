@@ -67,7 +67,7 @@ def _refuse_stray_cell(name: str, title: str, xml: bytes) -> None:
 
 def _uncalculated(xml: bytes, zero_is_stand_in: bool) -> Uncalculated:
     found = Uncalculated({}, {})
-    if b"</f>" not in xml and b":f>" not in xml:
+    if b"f>" not in xml:  # the end of any formula
         return found
     by_column = defaultdict(list)
     for cell in _FORMULA_CELL.finditer(xml):

@@ -2,7 +2,7 @@
 
 import io
 
-import matplotlib
+import matplotlib.style
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,12 +11,13 @@ from bbcast.result import Result
 
 _BLUE, _VERMILION = "#0072B2", "#D55E00"  # Okabe and Ito's, which the colour-blind can tell apart
 _MANY_POINTS = 500
+_STYLE = {"svg.hashsalt": "bbcast", "text.parse_math": False}  # a fixed salt fixes the ids
 
 
 def crowd_plot(result: Result, suffix: str) -> bytes:
     """As .svg or .png. The deviations are drawn where the file gave optimal responses."""
     out = io.BytesIO()
-    with matplotlib.rc_context({"svg.hashsalt": "bbcast", "text.parse_math": False}):  # a fixed salt fixes the ids
+    with matplotlib.style.context(["default", _STYLE]):  # a matplotlibrc, which may ask for LaTeX, has no say
         crowd_figure(result).savefig(out, format=suffix.lower().removeprefix("."), dpi=150, metadata={"Date": None})
     return out.getvalue()
 
@@ -24,15 +25,15 @@ def crowd_plot(result: Result, suffix: str) -> bytes:
 def crowd_figure(result: Result) -> Figure:
     has_deviation = "deviation" not in result.missing
     figure = Figure((10, 7.5 if has_deviation else 4), layout="constrained")
-    panels = figure.subplots(1 + has_deviation, 2, sharey="row", squeeze=False)
+    panels = figure.subplots(2 if has_deviation else 1, 2, sharey="row", squeeze=False)
     if has_deviation:
         for axes, response, title in zip(panels[0], ("estimate", "guess"), ("Estimates", "Guesses"), strict=True):
             _scatter(axes, result["deviation"], f"{response}_gap", f"{title} against the optimal ones", _VERMILION)
         panels[0, 0].set_ylabel("Mean response minus optimal")
     for axes, method in zip(panels[-1], ("minimal", result.about["recommended"]), strict=True):
         rows = result["reduction"].filter(method=method)
-        closer = f"closer than the mean on {(rows['reduction'] > 0).sum():,} of {rows['reduction'].count():,}"
-        _scatter(axes, rows, "reduction", f"{method}: {closer}", _BLUE)
+        closer, scored = (rows["reduction"] > 0).sum(), rows["reduction"].count()
+        _scatter(axes, rows, "reduction", f"{method}: closer than the mean on {closer:,} of {scored:,}", _BLUE)
     panels[-1, 0].set_ylabel("Reduction in absolute error")
     return figure
 

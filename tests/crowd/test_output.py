@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import matplotlib
 import polars as pl
 import pytest
 
@@ -91,3 +92,9 @@ def test_a_plot_has_the_same_bytes_whichever_table_is_asked_for(tmp_path, name, 
     assert list(bbcast.pivot(crowd, truth=TRUTH, plot=path, table="estimates")) == ["estimates"]
     assert path.read_bytes().startswith(start)
     assert path.read_bytes() == crowd_plot(bbcast.pivot(crowd, truth=TRUTH), path.suffix)
+
+
+def test_a_matplotlibrc_has_no_say_in_the_plot(jars):
+    expected = crowd_plot(jars, ".svg")
+    with matplotlib.rc_context({"text.usetex": True, "font.size": 30}):
+        assert crowd_plot(jars, ".svg") == expected

@@ -129,7 +129,7 @@ def test_deviations_use_the_rows_that_have_an_optimal_response(save):
 
 @pytest.mark.parametrize(
     ("table", "needs"),
-    [("accuracy", "--truth"), ("reduction", "--truth"), ("posterior", "--family"), ("deviation", "optimal_guess")],
+    [("accuracy", "truth="), ("reduction", "truth="), ("posterior", "family="), ("deviation", "optimal_guess")],
 )
 def test_a_table_without_its_inputs_is_empty_and_an_error_by_name(save, table, needs):
     path = save(TWO_QUESTIONS)
@@ -144,19 +144,19 @@ SIZES = {"shared_size": 1, "private_size": 1}
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        *(({"bounds": bounds}, "--bounds is") for bounds in ("1,0", "1", "0,1,2", "0,nan", "low,high", 1)),
-        ({"extremize": 2}, "--extremize needs"),
-        ({"plot": "a.pdf", "truth": "t.csv"}, "--plot cannot write"),
-        ({"plot": "a.png"}, "Give --truth"),
-        ({"family": "poisson"}, "--family has no"),
-        ({"family": "binomial"}, "needs --shared-size"),
-        ({"family": "normal", **SIZES}, "needs --precision"),
-        ({"family": "gamma", **SIZES}, "needs --shape"),
-        ({"family": "gamma", "shape": 0, **SIZES}, "--shape is 0"),
+        *(({"bounds": bounds}, "bounds= (is|cannot be)") for bounds in ("1,0", "1", "0,1,2", "0,nan", "low,high", 1)),
+        ({"extremize": 2}, "extremize= needs"),
+        ({"plot": "a.pdf", "truth": "t.csv"}, "plot= cannot write"),
+        ({"plot": "a.png"}, "Give truth="),
+        ({"family": "poisson"}, "family= has no"),
+        ({"family": "binomial"}, "needs shared_size="),
+        ({"family": "normal", **SIZES}, "needs precision="),
+        ({"family": "gamma", **SIZES}, "needs shape="),
+        ({"family": "gamma", "shape": 0, **SIZES}, "shape= is 0"),
         ({"family": "binomial", "trials": 2.5, **SIZES}, "whole number"),
-        ({"family": "binomial", "shape": 1, **SIZES}, "--shape goes with --family gamma"),
-        (SIZES, "--shared-size goes with --family"),
-        ({"level": 0.8}, "--level is"),
+        ({"family": "binomial", "shape": 1, **SIZES}, 'shape= goes with family="gamma"'),
+        (SIZES, "shared_size= goes with family="),
+        ({"level": 0.8}, "level= is"),
     ],
 )
 def test_senseless_options_are_refused_before_reading(options, cause):
@@ -172,7 +172,7 @@ def test_any_crowd_gives_finite_numbers_or_empty_cells_with_a_warning(rows, fami
     schema = {"question": str, "estimate": float, "guess": float}
     crowd = pl.DataFrame([("a", 0.5, 0.5), *rows], schema, orient="row")
     truth = pl.DataFrame({"question": ["a", "b"], "truth": [0.5, 1e100]})
-    result = bbcast.pivot(crowd, truth=truth, family=family, **SIZES, **FAMILY_OPTIONS[family])
+    result = bbcast.pivot(crowd, truth=truth, bounds="-inf,inf", family=family, **SIZES, **FAMILY_OPTIONS[family])
     for table in result.values():
         assert all(column.is_finite().all() for column in table if column.dtype.is_float())
     for table, column in (("estimates", "estimate"), ("posterior", "predictive_high")):

@@ -1,12 +1,15 @@
+"""The screen of `pivot`."""
+
 import math
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import polars as pl
 
 from bbcast.errors import counted
 from bbcast.result import Result
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
-from bbcast.views.words import About, number
+from bbcast.views.words import number
 
 _MAX_QUESTIONS = 200
 
@@ -53,18 +56,17 @@ def _accuracy(accuracy: pl.DataFrame, estimates: pl.DataFrame) -> Grid:
         Column("questions", [f"{count:,}" for count in accuracy["questions"]]),
         Column("rmse", _alike(accuracy["rmse"].to_list())),
         Column("mae", _alike(accuracy["mae"].to_list())),
-        Column("", ["best" * (method in best) for method in accuracy["method"]], label=True),
+        Column("", ["best" if method in best else "" for method in accuracy["method"]], label=True),
     ]
     footnote = "Best is the lowest RMSE on the questions that all methods answer."
     return Grid("Against the truth", columns, footnote)
 
 
-def _posterior(posterior: pl.DataFrame, about: About) -> Grid:
+def _posterior(posterior: pl.DataFrame, about: Mapping[str, Any]) -> Grid:
     title = f"Posterior of the mean, and the next observation ({about['family']}, {about['level']:g}% intervals)"
-    grid = _by_question(title, posterior, {name: name for name in posterior.columns[1:6]})
-    grid.columns += _by_question(
-        "", posterior, {name: f"next\n{name.removeprefix('predictive_')}" for name in posterior.columns[6:]}
-    ).columns[1:]
+    grid = _by_question(title, posterior, {name: name for name in ("shared", "private", "mean", "low", "high")})
+    headings = {f"predictive_{name}": f"next\n{name}" for name in ("mean", "low", "high")}
+    grid.columns += _by_question("", posterior, headings).columns[1:]  # apart, since counts have their own scale
     return grid
 
 
