@@ -26,10 +26,11 @@ _DAY_FIRST = ("%d/%m/%Y", "%d/%m/%y")
 _MONTH_FIRST = ("%m/%d/%Y", "%m/%d/%y")
 _CLOCKS = ("%H:%M:%S%.f", "%H:%M", "%I:%M:%S%.f%p", "%I:%M%p")
 
-_PARTS = r"""(?xi) ^ (?<day> .*? )
-    (?: (?: T | : | ,?\s+ ) (?<clock> \d\d? [:.] \d\d (?: [:.] \d\d (?: \.\d+ )? )? (?: \s* [ap] \.? m \b \.? )? )
-        \s* [a-z]{0,5} \s* (?: (?<sign> [+-] ) (?<hours> \d\d? ) :? (?<minutes> \d\d )? )?
-    )? $"""
+# What follows the day: a clock time, then perhaps a zone's name and an offset.
+_TIME = r"""(?xi) (?: T | : | ,?\s+ )
+    (?<clock> \d\d? [:.] \d\d (?: [:.] \d\d (?: \.\d+ )? )? (?: \s* [ap] \.? m (?-u: \b ) \.? )? )
+    \s* [a-z]{0,5} \s*
+    (?: (?<sign> [+-] ) (?<hours> \d\d? ) :? (?<minutes> \d\d )? )? $"""
 
 # polars knows only English. These are German, French, Spanish, Italian, Portuguese, Dutch and Scandinavian.
 _MONTHS = {
@@ -109,29 +110,31 @@ def _read_iso(text: pl.Series) -> Floats:
 
 
 def _read_any(text: pl.Series) -> Dates:
-    """Cuts each cell into a day, a clock time and an offset, and reads each distinct one once."""
+    """Cuts each cell into a day and a time, and reads each distinct one once."""
     cells = text.unique().to_frame("cell")
-    parts = cells.with_columns(pl.col("cell").str.strip_chars().str.extract_groups(_PARTS).alias("parts"))
-    parts = parts.unnest("parts")
-    parts = parts.join(_read_days(parts["day"].unique()), on="day", how="left")
-    parts = parts.join(_read_clocks(parts["clock"].unique()), on="clock", how="left", nulls_equal=True)
-
-    parts = parts.with_columns(pl.col("hours", "minutes").cast(pl.Int64, strict=False).fill_null(0))
-    minutes = pl.col("hours") * 60 + pl.col("minutes")
-    offset = pl.when(pl.col("sign") == "-").then(-minutes).otherwise(minutes)
-    seconds = pl.col("seconds") - offset * 60
-    read = parts.select("cell", "ambiguous", days=pl.col("days") + seconds / 86_400)
-    rows = text.to_frame("cell").join(read, on="cell", how="left", maintain_order="left")
-    return Dates(rows["days"].to_numpy(), rows["ambiguous"].fill_null(False).to_numpy())
+    trimmed = pl.col("cell").str.strip_chars()
+    cells = cells.with_columns(day=trimmed.str.replace(_TIME, ""))
+    cells = cells.with_columns(time=trimmed.str.strip_prefix(pl.col("day")))
+    cells = cells.join(_read_days(cells["day"].unique()), on="day")
+    cells = cells.join(_read_times(cells["time"].unique()), on="time")
+    cells = cells.select("cell", "ambiguous", days=pl.col("days") + pl.col("seconds") / 86_400)
+    rows = text.to_frame("cell").join(cells, on="cell", how="left", maintain_order="left")
+    return Dates(rows["days"].to_numpy(), rows["ambiguous"].to_numpy())
 
 
-def _read_clocks(clocks: pl.Series) -> pl.DataFrame:
-    """Each clock time with its `seconds` since midnight."""
-    plain = pl.col("clock").str.replace(r"^(\d+)\.", "${1}:").str.replace(r"^(\d+:\d+)\.", "${1}:")
-    plain = plain.str.replace(r"(?i)\s*([ap])\.?m\.?", "${1}m").fill_null("00:00")
-    plain = plain.str.replace(r"^(00?|1[3-9]|2\d)(:.*\d)[apAP]m", "${1}${2}")  # as in 14:30 PM
-    time = pl.coalesce(plain.str.to_time(each, strict=False) for each in _CLOCKS)
-    return clocks.to_frame().with_columns(seconds=time.cast(pl.Int64) / 1e9)
+def _read_times(written: pl.Series) -> pl.DataFrame:
+    """Each time as written, with its `seconds` since midnight in UTC."""
+    parts = written.str.extract_groups(_TIME).struct.unnest()
+    clock = parts["clock"].fill_null("00:00").str.to_lowercase()
+    clock = clock.str.replace(r"^(\d+)\.", "${1}:").str.replace(r"^(\d+:\d+)\.", "${1}:")  # as in 14.30.15
+    clock = clock.str.replace(r"\s*([ap])\.?m\.?", "${1}m")
+    clock = clock.str.replace(r"^(00?|1[3-9]|2\d)(:.*\d)[ap]m", "${1}${2}")  # as in 14:30 PM
+    local = pl.coalesce([clock.str.to_time(each, strict=False) for each in _CLOCKS])
+
+    hours, minutes = (parts[unit].cast(pl.Int64, strict=False).fill_null(0) for unit in ("hours", "minutes"))
+    sign = pl.when(parts["sign"] == "-").then(-1).otherwise(1)
+    offset = sign * (hours * 3600 + minutes * 60)
+    return written.to_frame().with_columns(seconds=local.cast(pl.Int64) / 1e9 - offset)
 
 
 def _read_days(written: pl.Series) -> pl.DataFrame:

@@ -9,7 +9,15 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from python_calamine import CalamineSheet, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from bbcast.errors import BbcastError, counted, listed, place
 from bbcast.io.damage import damage_refused
@@ -71,6 +79,11 @@ def _open(name: str, data: bytes) -> tuple[dict[str, CalamineSheet], list[str], 
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except PasswordError:
         raise _needs_password(name) from None
+    except CalamineError:
+        if archive and "mimetype" in archive.namelist() and archive.testzip() is None:
+            # calamine gives no reason when it gives up on an .ods file, as it does on a stray cell far out.
+            raise BbcastError("this .ods file cannot be read", "Save it as .xlsx or CSV", name) from None
+        raise
     with book:
         worksheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         visible = [each.name for each in worksheets if each.visible == SheetVisibleEnum.Visible]

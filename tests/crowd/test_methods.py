@@ -88,7 +88,7 @@ def test_extremizing_raises_the_odds_to_a_power(bounds, power, expected):
 
 
 def test_an_enormous_slope_leaves_the_mean_alone():
-    found = estimates([0.0, 1e-150] * 4, [0.0, 1e100] * 4)
+    found = estimates([0.0, 1e-150] * 4, [0.0, 1e100] * 4, bounds="-inf,inf")
     assert found["knowledge_weighted"] == found["mean"]
 
 
