@@ -11,7 +11,7 @@ _MIN_BELOW = 4  # answers, so two judges' worth
 _MIN_JUMP, _SURE_JUMP = 20, 100  # from one answer to the next larger
 
 
-def refuse_outliers(crowd: Judgements, questions: Questions) -> None:
+def refuse_outliers(crowd: Judgements, questions: Questions, lines: Ints) -> None:
     """For a run without --bounds, which alone can say whether such an answer is a slip."""
     answers = np.concatenate([crowd.estimate, crowd.guess])
     found = _first_outlier(np.abs(answers), np.tile(crowd.question, 2), crowd.questions)
@@ -24,7 +24,7 @@ def refuse_outliers(crowd: Judgements, questions: Questions) -> None:
     raise BbcastError(
         f"{answers[cell]:g} is far beyond the other answers{which}, which are around {usual:g}",
         "Correct its unit, or give the possible range with --bounds LOW,HIGH",
-        place(questions.file, None, response),
+        place(questions.file, int(lines[row]), response),
     )
 
 

@@ -27,15 +27,15 @@ class Questions:
         return len(self.names)
 
     def problem(self, kind: Kind, which: Bools) -> Problem:
+        """A problem with these questions, each placed at its first line."""
         found = np.flatnonzero(which)
         found = found[np.argsort(self.first_lines[found])]
-        return Problem(
-            kind, self.file, self.column, self.first_lines[found], self.names[found] if self.column else None
-        )
+        names = self.names[found] if self.column else None
+        return Problem(kind, self.file, self.column, self.first_lines[found], names)
 
 
 def find_questions(labels: pl.Series, lines: Ints, file: str, column: str | None) -> tuple[Questions, Ints]:
-    """In natural order, and each in its commonest spelling."""
+    """The questions, in natural order and their commonest spellings, and each row's index into them."""
     names = spellings(labels)
     index = {key(name): position for position, name in enumerate(names)}
     question = map_labels(labels, lambda text: index.get(key(text), NO_QUESTION), pl.Int64).to_numpy()

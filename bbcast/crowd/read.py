@@ -5,6 +5,7 @@ import polars as pl
 
 from bbcast.arrays import Bools, Floats
 from bbcast.crowd.judgements import Judgements
+from bbcast.crowd.outliers import refuse_outliers
 from bbcast.crowd.questions import NO_QUESTION, ONLY_QUESTION, Questions, find_questions
 from bbcast.errors import BbcastError, place
 from bbcast.io.cells import Cells, read_cells
@@ -15,6 +16,7 @@ from bbcast.io.sources import one_source
 from bbcast.io.table import ColumnType
 from bbcast.io.text import name_key
 from bbcast.settings.options import Input
+from bbcast.settings.pivot import PivotSettings
 
 RESPONSES = ("estimate", "guess")
 OPTIMAL = {f"optimal_{response}": response for response in RESPONSES}
@@ -24,8 +26,8 @@ _NEEDED = "A crowd file has the columns estimate and guess (of the others' avera
 _BLANK_QUESTION = Kind("row", "left out", "the question is blank", "Fill it in, or delete the row")
 
 
-def read_crowd(file: Input, limits: tuple[float, float], with_optimal: bool, log: Log) -> tuple[Questions, Judgements]:
-    """A row counts only with both responses: a pivot compares the estimates and guesses of the same judges."""
+def read_crowd(file: Input, settings: PivotSettings, with_optimal: bool, log: Log) -> tuple[Questions, Judgements]:
+    """The questions, and the rows that have both responses, since a pivot compares those of the same judges."""
     ours = {"question", *RESPONSES, *OPTIMAL}
     table = open_table(one_source(file, "given as the crowd"), lambda name: name_key(name) in ours, log)
     positions = locate(table, RESPONSES, _NEEDED)
@@ -33,7 +35,9 @@ def read_crowd(file: Input, limits: tuple[float, float], with_optimal: bool, log
         positions |= locate(table, list(OPTIMAL), _NEEDED)
     label = table.find("question")
     requests = [(position, ColumnType.AMOUNT) for position in positions.values()]
-    cells = read_cells(table, requests if label is None else [*requests, (label, ColumnType.LABEL)], log)
+    if label is not None:
+        requests.append((label, ColumnType.LABEL))
+    cells = read_cells(table, requests, log)
 
     if label is None:
         labels, column = pl.repeat(ONLY_QUESTION, len(cells.lines), dtype=pl.Categorical, eager=True), None
@@ -46,7 +50,7 @@ def read_crowd(file: Input, limits: tuple[float, float], with_optimal: bool, log
     values = {}
     for name, position in positions.items():
         effect = "left out" if name in RESPONSES else "left out of the deviation table"
-        values[name] = _valid(cells, position, limits, effect, usable, log)
+        values[name] = _valid(cells, position, settings.limits, effect, usable, log)
         if name in RESPONSES:
             usable = usable & ~np.isnan(values[name])
         if cells.percent_signs(position).any():
@@ -54,9 +58,12 @@ def read_crowd(file: Input, limits: tuple[float, float], with_optimal: bool, log
     if not usable.any():
         raise BbcastError("no row has both an estimate and a guess", _NEEDED, place(table.name))
 
-    rows = slice(None) if usable.all() else usable
-    gaps = {response: (values[response] - values[name])[rows] for name, response in OPTIMAL.items() if name in values}
-    return questions, Judgements(len(questions), question[rows], values["estimate"][rows], values["guess"][rows], gaps)
+    values = {name: every[usable] for name, every in values.items()}
+    gaps = {response: values[response] - values[name] for name, response in OPTIMAL.items() if name in values}
+    crowd = Judgements(len(questions), question[usable], values["estimate"], values["guess"], gaps)
+    if settings.bounds is None:
+        refuse_outliers(crowd, questions, cells.lines[usable])
+    return questions, crowd
 
 
 def _valid(cells: Cells, position: int, limits: tuple[float, float], effect: str, rows: Bools, log: Log) -> Floats:
@@ -67,10 +74,12 @@ def _valid(cells: Cells, position: int, limits: tuple[float, float], effect: str
         kind = Kind("row", effect, reason, cure)
         return Problem(kind, cells.file, cells.header[position], cells.lines[found], shown.gather(found).to_numpy())
 
+    low, high = limits
     numbers, words = cells.numbers(position).cast(pl.Float64), cells.words(position)
-    values, (low, high) = numbers.to_numpy(), limits
+    values = numbers.to_numpy()
     is_word = words.is_not_null().to_numpy()
-    blank, huge = np.isnan(values) & ~is_word, np.abs(values) > LARGEST
+    blank = np.isnan(values) & ~is_word
+    huge = np.abs(values) > LARGEST
     outside = ((values < low) | (values > high)) & ~huge
     invalid = [
         problem(is_word, words, "the cell is not a number", "Correct it, or leave it blank"),

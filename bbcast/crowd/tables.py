@@ -8,7 +8,6 @@ import numpy as np
 from bbcast.arrays import Floats, ratio
 from bbcast.crowd import methods
 from bbcast.crowd.judgements import Judgements
-from bbcast.crowd.outliers import refuse_outliers
 from bbcast.crowd.questions import Questions
 from bbcast.crowd.read import OPTIMAL, RESPONSES, read_crowd
 from bbcast.crowd.truth import read_truth
@@ -48,9 +47,7 @@ def pivot_tables(file: Input, settings: PivotSettings, wanted: Collection[str]) 
     if settings.plot:
         wanted.update(_PLOTTED)
     log = Log(strict=settings.strict)
-    questions, crowd = read_crowd(file, settings.limits, "deviation" in wanted, log)
-    if settings.bounds is None:
-        refuse_outliers(crowd, questions)
+    questions, crowd = read_crowd(file, settings, "deviation" in wanted, log)
     log.add(questions.problem(_NO_JUDGES, crowd.judges == 0))
     truth = np.full(len(questions), np.nan)
     missing = {}

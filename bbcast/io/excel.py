@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
@@ -21,11 +21,11 @@ from python_calamine import (
 
 from bbcast.errors import BbcastError, counted, listed, place
 from bbcast.io.damage import damage_refused
-from bbcast.io.header import LAST_ROWS, SAMPLE_ROWS, TOP_ROWS, Row, Wanted, extra_header_rows, find_header, total_rows
+from bbcast.io.header import SAMPLE_ROWS, TOP_ROWS, Row, Wanted, extra_header_rows, find_header
 from bbcast.io.packed import ZIP, is_document
 from bbcast.io.problems import Kind, Log, Problem
 from bbcast.io.sources import MAX_BYTES, too_large
-from bbcast.io.table import Table
+from bbcast.io.table import ColumnType, Table
 from bbcast.io.text import is_blank, name_key
 from bbcast.io.typed import TypedTable
 from bbcast.io.values import from_values, text_of
@@ -43,30 +43,60 @@ def excel_table(name: str, data: bytes, wanted: Wanted, log: Log) -> Table:
     title, index = _choose_sheet(name, tops, wanted)
     if hidden:
         log.note(f"Read the sheet {title} of {name}, and passed over what is hidden: {listed(hidden)}.")
-    sheet, header = sheets[title], tops[title][index]
-    uncalculated = formulas.get(title, Uncalculated({}, {}))
-    above = index + 1 + extra_header_rows(tops[title][index + 1 :], [index + 2], name, log)
+    return _SheetTable(name, sheets[title], index, formulas.get(title, Uncalculated({}, {})), wanted, log)
 
-    def load(positions: list[int]) -> list[pl.Series]:
-        for position in positions:
-            _refuse_uncalculated(name, header[position], uncalculated.data.get(position, []), above)
-        # Totals that have no values cannot be told by what they hold.
-        skipped = {line for position in positions for line in uncalculated.totals.get(position, []) if line > above}
-        if skipped:
-            log.note(f"Skipped the totals at {place(name, min(skipped))}.")
-        with _too_long_refused(name):
-            columns = _columns(sheet, above, [0, *positions], skipped)
-        ends = zip(*(cells[-LAST_ROWS:] for cells in columns), strict=True)
-        last = [["" if cell is None else _text(cell) for cell in row] for row in ends]
-        totals = total_rows(last, tops[title][above:], sheet.total_height + 1, name, log)
-        loaded = []
-        for position, cells in zip(positions, columns[1:], strict=True):
-            del cells[len(cells) - totals :]
-            _blank_errors(cells, name, header[position], above + 1, log)
-            loaded.append(from_values(cells))
-        return loaded
 
-    return TypedTable(name, header, sheet.total_height + 1 - above, load, (index + 1, above + 1))
+class _SheetTable(TypedTable):
+    def __init__(
+        self, name: str, sheet: CalamineSheet, header_row: int, uncalculated: Uncalculated, wanted: Wanted, log: Log
+    ) -> None:
+        top = _top_rows(sheet)
+        self._above = header_row + 1 + extra_header_rows(top[header_row + 1 :], [header_row + 2], name, log)
+        rows = sheet.total_height + 1 - self._above
+        super().__init__(name, top[header_row], rows, self._read, (header_row + 1, self._above + 1))
+        self._sheet, self._first_rows, self._uncalculated = sheet, top[self._above :], uncalculated
+        self._wanted, self._log = wanted, log
+        self._unused: set[int] = set()
+
+    def sample(self, positions: Sequence[int]) -> list[list[str]]:
+        return [[row[position] for row in self._first_rows] for position in positions]
+
+    def load(self, types: Mapping[int, ColumnType]) -> pl.DataFrame:
+        # The first column is always asked for, in case it says "Total". That alone is no reason to report its faults.
+        is_copy = set(types.values()) == {ColumnType.RAW}
+        is_used = is_copy or types.get(0) is not ColumnType.RAW or self._wanted(self.header[0])
+        self._unused = set() if is_used else {0}
+        return super().load(types)
+
+    def _read(self, positions: list[int]) -> list[pl.Series]:
+        used = [position for position in positions if position not in self._unused]
+        for position in used:
+            self._refuse_uncalculated(position)
+        with _too_long_refused(self.name):
+            columns = _columns(self._sheet, self._above, positions, self._uncalculated_totals(used))
+        for position, cells in zip(positions, columns, strict=True):
+            errors = _take_errors(cells, self._above + 1)
+            if position in used:
+                lines, texts = np.array(list(errors)), np.array(list(errors.values()))
+                self._log.add(Problem(FORMULA_ERROR, self.name, self.header[position], lines, texts))
+        return [from_values(cells) for cells in columns]
+
+    def _refuse_uncalculated(self, position: int) -> None:
+        lines = [line for line in self._uncalculated.data.get(position, []) if line > self._above]
+        if lines:
+            raise BbcastError(
+                f"the file has no calculated value for {counted(len(lines), 'formula')} in this column",
+                "Open it in Excel or LibreOffice, recalculate it and save it",
+                place(self.name, lines[0], self.header[position]),
+            )
+
+    def _uncalculated_totals(self, positions: list[int]) -> set[int]:
+        """The lines of totals that have no values, and so cannot be told by what they hold."""
+        lines = {line for position in positions for line in self._uncalculated.totals.get(position, [])}
+        lines = {line for line in lines if line > self._above}
+        if lines:
+            self._log.note(f"Skipped the totals at {place(self.name, min(lines))}.")
+        return lines
 
 
 def _open(name: str, data: bytes) -> tuple[dict[str, CalamineSheet], list[str], dict[str, Uncalculated]]:
@@ -165,22 +195,11 @@ def _columns(sheet: CalamineSheet, above: int, positions: list[int], skipped: se
     return columns
 
 
-def _refuse_uncalculated(name: str, column: str, lines: list[int], above: int) -> None:
-    lines = [line for line in lines if line > above]
-    if lines:
-        raise BbcastError(
-            f"the file has no calculated value for {counted(len(lines), 'formula')} in this column",
-            "Open it in Excel or LibreOffice, recalculate it and save it",
-            place(name, lines[0], column),
-        )
-
-
-def _blank_errors(cells: list[Any], name: str, column: str, first_line: int, log: Log) -> None:
-    """Clears the cells that hold an error such as #DIV/0!, and reports those that are no way to say "blank"."""
+def _take_errors(cells: list[Any], first_line: int) -> dict[int, str]:
+    """Clears the cells that hold an error such as #DIV/0!, and gives by line those that are no way to say "blank"."""
     if CellError not in set(map(type, cells)):
-        return
+        return {}
     errors = {row: cell.value for row, cell in enumerate(cells) if isinstance(cell, CellError)}
     for row in errors:
         cells[row] = None
-    reported = {row + first_line: text for row, text in errors.items() if not is_blank(text)}
-    log.add(Problem(FORMULA_ERROR, name, column, np.array(list(reported)), np.array(list(reported.values()))))
+    return {first_line + row: text for row, text in errors.items() if not is_blank(text)}

@@ -21,7 +21,6 @@ OTHER_SUFFIXES = (".txt", ".zip", ".ods", ".xlsm", ".xlsb")
 _UNREAD_SUFFIXES = (".por", ".sas7bdat", ".xpt", ".rds", ".rdata", ".feather", ".7z", ".rar", ".zst")
 _COMPRESSED = (".gz", ".bz2", ".xz")
 
-Bytes: TypeAlias = bytes
 Inputs: TypeAlias = "Input | Iterable[Input] | Mapping[str, Input]"
 
 

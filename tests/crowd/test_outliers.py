@@ -19,7 +19,7 @@ def crowd(estimates, guesses=None):
     [
         (crowd([*USUAL, 60]), "60 is far beyond the other answers, which are around 0.6"),
         (crowd([*USUAL, 0, 0, 45, 70]), "column .*: 45 is far"),
-        (crowd([*USUAL, 0.6], [*USUAL, 55]), "column guess: 55 is far"),
+        (crowd([*USUAL, 0.6], [*USUAL, 55]), "line 8, column guess: 55 is far"),
         (crowd(USUAL, [60] * 6), "column guess: 60 is far"),
         (crowd([-1200, -900, -1000, -1_100_000]), r"-1.1e\+06 is far"),
     ],

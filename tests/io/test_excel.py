@@ -95,7 +95,6 @@ def test_numbers_among_text_keep_every_digit(tmp_path):
     assert [float(cell) for cell in columns_of(path)["weight"][1:]] == [1.25e-12, 1 / 4096, 1.125]
 
 
-@pytest.mark.xfail(reason="io/numbers.py does not read true and false yet")
 def test_true_and_false_beside_text_are_still_one_and_zero(tmp_path, save):
     rows = [["own_dem", "own_rep", "own_turnout"], [100, 0, True], [0, 100, False], [0, 100, "Refused"]]
     book = save('missing = ["Refused"]', "b.toml")  # which then takes the mean turnout, a half
@@ -116,6 +115,15 @@ def test_formulas_that_were_never_calculated_are_refused(stored, tmp_path):
 def test_calculated_formulas_are_read(saved, tmp_path):
     path = rewritten(workbook(tmp_path / "w.xlsx", Data=WITH_FORMULAS), rb'(r="D\d")><f>(\w+)</f><v>0</v>', saved)
     assert margin(path) == pytest.approx(-10)
+
+
+def test_an_unused_first_column_does_no_harm(tmp_path):
+    path = tmp_path / "w.xlsx"
+    rewritten(
+        workbook(path, Data=[["row", "own_dem", "own_rep"], ["=ROW()", 60, 40], [777, 30, 70]]), rb'r="B', b'r="A'
+    )
+    result = bbcast.forecast(rewritten(path, rb"><v>777<", b' t="e"><v>#REF!<'), draws=0, strict=True)
+    assert (result["states"]["margin"][0], said(result)) == (pytest.approx(-10), "")
 
 
 def test_formulas_in_unused_columns_other_sheets_and_totals_do_no_harm(tmp_path):
