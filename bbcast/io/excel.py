@@ -21,7 +21,7 @@ from python_calamine import (
 
 from bbcast.errors import BbcastError, counted, listed, place
 from bbcast.io.damage import damage_refused
-from bbcast.io.header import SAMPLE_ROWS, TOP_ROWS, Row, Wanted, extra_header_rows, find_header
+from bbcast.io.header import SAMPLE_ROWS, TOP_ROWS, Row, Wanted, extra_header_rows, find_header, wording
 from bbcast.io.packed import ZIP, is_document
 from bbcast.io.problems import Kind, Log, Problem
 from bbcast.io.sources import MAX_BYTES, too_large
@@ -55,6 +55,7 @@ class _SheetTable(TypedTable):
         rows = sheet.total_height + 1 - self._above
         super().__init__(name, top[header_row], rows, self._read, (header_row + 1, self._above + 1))
         self._sheet, self._first_rows, self._uncalculated = sheet, top[self._above :], uncalculated
+        self.wording = wording(top[header_row + 1 : self._above])
         self._wanted, self._log = wanted, log
         self._unused: set[int] = set()
 

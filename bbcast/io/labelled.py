@@ -31,7 +31,7 @@ T = TypeVar("T")
 def labelled_table(name: str, data: bytes, suffix: Literal["dta", "sav"], log: Log, encoding: str | None) -> Table:
     file = _File(data, suffix, encoding)
     with damage_refused(name):
-        header, labels, rows = file.in_any_encoding(file.outline)
+        header, wording, labels, rows = file.in_any_encoding(file.outline)
 
     def load(positions: list[int]) -> list[pl.Series]:
         columns = file.in_any_encoding(lambda: file.columns(positions, rows))
@@ -44,6 +44,7 @@ def labelled_table(name: str, data: bytes, suffix: Literal["dta", "sav"], log: L
         return columns
 
     table = TypedTable(name, header, rows, load)
+    table.wording = {position: text for position, text in enumerate(wording) if text}
     table.value_labels.update({position: own for position, own in enumerate(labels) if own})
     return table
 
@@ -67,8 +68,8 @@ class _File:
                 self._as_bytes = True
         return read()
 
-    def outline(self) -> tuple[list[str], list[dict[str, str]], int]:
-        """The columns' names, their labels by the code's key, and the number of rows."""
+    def outline(self) -> tuple[list[str], list[str], list[dict[str, str]], int]:
+        """The columns' names, their wording, their labels by the code's key, and the number of rows."""
         _, metadata = self._read(metadataonly=True)
         names = metadata.column_names
         labels = []
@@ -78,7 +79,8 @@ class _File:
         rows = metadata.number_rows
         if rows is None:
             rows = self._read(usecols=names[:1])[1].number_rows
-        return [self._decoded(name) for name in names], labels, rows
+        wording = [self._decoded(text or "").strip() for text in metadata.column_labels]
+        return [self._decoded(name) for name in names], wording, labels, rows
 
     def columns(self, positions: list[int], rows: int) -> list[pl.Series]:
         _, metadata = self._read(metadataonly=True)

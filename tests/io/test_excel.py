@@ -13,7 +13,7 @@ import xlsxwriter
 
 import bbcast
 from tests.helpers import row, said
-from tests.io.tables import columns_of
+from tests.io.tables import columns_of, table_of
 
 
 def workbook(path, **sheets):
@@ -32,6 +32,11 @@ def test_a_workbook_with_notes_a_title_wording_and_totals(tmp_path):
     assert row(result["states"], state="CA")["share_dem"] == pytest.approx(1870 / 31)
     assert said(result, "warning").startswith("1 answer left out")
     assert "line 37, column own_dem ('what')" in said(result, "warning")
+
+
+def test_a_row_under_the_header_is_the_wording(tmp_path):
+    path = workbook(tmp_path / "w.xlsx", Data=[["q1", "q2"], ["Democrat?", "Republican?"], [60, 40], [30, 70]])
+    assert table_of(path).wording == {1: "Democrat?", 2: "Republican?"}
 
 
 def test_two_sheets_of_answers_are_refused_rather_than_one_dropped(tmp_path):

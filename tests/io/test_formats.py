@@ -174,3 +174,9 @@ def test_parquet_columns_of_any_type_pass_through_every_command(tmp_path, save, 
         assert weighted.select("took", "tags", "far").row(0) == ("0:05:00", '["a"]', "2147483647")
         weighted.write_csv()
     assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("suffix", ["dta", "sav"])
+def test_variable_labels_are_the_wording(suffix, tmp_path):
+    WRITERS[suffix](pl.DataFrame({"a": [1], "b": [2]}), path := tmp_path / "w", column_labels={"b": "Für wen?"})
+    assert table_of(path).wording == {1: "Für wen?"}
