@@ -1,0 +1,99 @@
+"""A topline in sentences: its headline, and how it was made."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from bbcast.commands.topline import ALL
+from bbcast.errors import counted, listed
+from bbcast.result import Result
+from bbcast.stats.crosstab import SMALL_BASE
+from bbcast.views.crosstabs import Crosstabs
+
+MADE_UP_NOTE = "These answers are made up, and tell nothing of a real election."
+
+
+def headline(result: Result) -> str:
+    """The latest wave's first question: its largest shares, and its margin with the interval."""
+    tabs = Crosstabs(result)
+    wave = result["topline"]["wave"][-1]
+    question = tabs.questions(wave)[0]
+    base = tabs.bases(question, wave)[-1]
+    whole = {"wave": wave, "question": question, "base": base, "variable": ALL}
+    rows = result["topline"].filter(**whole).drop_nulls("share").sort("share", descending=True, maintain_order=True)
+    if rows.is_empty():
+        return f"{tabs.title(question)}: there are no {tabs.base_name(question, base)}."
+
+    shares = [f"{tabs.option_name(question, option)} {share:.1f}%" for option, share in rows["option", "share"].rows()]
+    sentences = [f"{tabs.title(question)}, {tabs.base_name(question, base)}: {listed(shares, 4)}."]
+    for row in result["margins"].filter(**whole).drop_nulls("low").iter_rows(named=True):
+        first, second = (tabs.option_name(question, side) for side in tabs.details.sides)
+        interval = f"{tabs.details.level:g}% interval: {row['low']:+z.1f} to {row['high']:+z.1f}"
+        sentences.append(f"The margin, {first} minus {second}, is {row['margin']:+z.1f} points ({interval}).")
+    if rows["small"][0]:
+        sentences.append(f"The base is small, at under {SMALL_BASE} effective people.")
+    return " ".join(sentences)
+
+
+def sample_sentence(result: Result, wave: str) -> str:
+    """A wave's dates, size and precision."""
+    details = Crosstabs(result).details
+    row = result["sample"].filter(wave=wave).row(0, named=True)
+    dates = f", {row['first_day']} to {row['last_day']}" if row["first_day"] else ""
+    sentences = [f"{wave}{dates}: {counted(row['rows'], 'row')}, {row['used']:,} used and {row['blank']:,} blank."]
+    if not row["used"]:
+        return sentences[0]
+    if wave in details.weighted:
+        effect = f"a design effect of {row['design_effect']:.2f}"
+        sentences.append(f"With {effect} they count as {row['effective_n']:,.0f}.")
+    else:
+        sentences.append("The figures are unweighted.")
+    sentences.append(f"The {details.level:g}% margin of error is {row['margin_of_error']:.1f} points.")
+    return " ".join(sentences)
+
+
+def method_statement(result: Result) -> Iterator[tuple[str, str]]:
+    """Headed paragraphs on how the figures were made, for readers who don't know bbcast."""
+    tabs = Crosstabs(result)
+    details = tabs.details
+    if details.made_up:
+        yield "Data", MADE_UP_NOTE
+    yield "Weighting", _weighting(tabs)
+    yield "Bases", "Percentages are of those who answered. Blank and invalid answers are left out of the base."
+    if (result["topline"]["base"] != ALL).any():
+        yield "Likely voters", "Each respondent counts by their survey weight times their stated chance of voting."
+    if {"social", "winner"} & set(tabs.questions()):
+        yield (
+            "Shares of a vote",
+            "For their social circle and their state, respondents give each option a percentage. "
+            "The figure is the weighted mean of those.",
+        )
+    if details.left_out:
+        reasons = [f"{count:,} for {reason}" for reason, count in details.left_out.most_common()]
+        yield "Rows left out", f"{listed(reasons, len(reasons))}."
+    yield (
+        "Effective size",
+        "The size of an unweighted sample that would be as precise, by Kish's formula. "
+        f"A base of under {SMALL_BASE} is marked as small. The design effect is the respondents over this size.",
+    )
+    yield (
+        "Margin of error",
+        f"For a share of 50% at the {details.level:g}% level, allowing for the weights. That of a lead is up to twice "
+        "as large. It treats the respondents as a random sample, and covers sampling error only: not who was missed, "
+        "who declined or how questions were understood.",
+    )
+    if tabs.has_groups and result["margins"].select(pl.col("p").is_not_null().any()).item():
+        yield (
+            "p against the rest",
+            "The chance that a group's margin would differ this much from everyone else's by sampling alone. "
+            "It is not shown for a small base. Among many groups, about one in twenty falls under 0.05 by chance.",
+        )
+
+
+def _weighting(tabs: Crosstabs) -> str:
+    unweighted = [wave for wave in tabs.waves if wave not in tabs.details.weighted]
+    if len(unweighted) == len(tabs.waves):
+        return "None: every respondent counts the same."
+    if unweighted:
+        return f"By the poll's survey weights, except in {listed(unweighted)}, where every respondent counts the same."
+    return "By the poll's survey weights. No model is applied."
