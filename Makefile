@@ -1,7 +1,8 @@
 PYTHON ?= python3
+POLLS ?= ../shared/backtest
 BIN := .venv/bin
 
-.PHONY: install demo test lint check-wheel check-oldest bench docs
+.PHONY: install demo test lint check-wheel check-oldest bench backtest docs
 
 install: .venv/installed
 
@@ -38,6 +39,10 @@ bench: install
 	$(BIN)/python -m compileall -q bbcast
 	$(BIN)/python -m benchmarks.speed $(ONLY)
 	$(BIN)/python -m benchmarks.calibration
+
+# Real polls may not be passed on, so POLLS names their folder.
+backtest: install
+	$(BIN)/python -m benchmarks.backtest $(POLLS)
 
 docs: install
 	$(BIN)/python -m tests.docs.cli_reference

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bbcast.arrays import Floats
+from bbcast.methods.core.swing import Swing
 from bbcast.result import Result
 
 
@@ -26,7 +27,7 @@ class Details(NamedTuple):
     seed: int
     shared_error: float
     state_error: float
-    recalled: bool = False
+    swings: Mapping[str, Swing] = {}  # by wave
     college_draws: Mapping[str, Floats] = {}  # the last wave's electoral votes by method, each (option, draw)
     provenance: Provenance = Provenance()
 

@@ -15,7 +15,7 @@ from bbcast.methods.core.model import Model
 from bbcast.outcomes.change import change_rows
 from bbcast.outcomes.college import college_rows, drawn_votes
 from bbcast.outcomes.scoring import NEEDS_RESULTS, national_accuracy, state_accuracy
-from bbcast.outcomes.tables import draw_columns, main_columns, score_columns, share_columns
+from bbcast.outcomes.tables import draw_columns, main_columns, score_columns, share_columns, swing_columns
 from bbcast.result import Result, Rows, Schema, columns, frame
 from bbcast.stats.nation import ENOUGH_COVERED, covered
 
@@ -28,7 +28,11 @@ def forecast_tables(study: Study, wanted: Collection[str], national: bool) -> Re
     rows: dict[str, Rows] = defaultdict(list)
     previous: Model | None = None
     college_draws: dict[str, Floats] = {}
+    swings = {}
     for forecasts in forecast_waves(study, national, making):
+        if swing := forecasts.model.swing:
+            swings[forecasts.label] = swing
+            rows["swing"].append({"wave": forecasts.label} | swing_columns(swing, election))
         _add_forecast_rows(rows, study, forecasts, making, national)
         if "change" in making and previous:
             rows["change"] += change_rows(previous, forecasts, national, study.log)
@@ -44,8 +48,9 @@ def forecast_tables(study: Study, wanted: Collection[str], national: bool) -> Re
     tables["national" if national else "states"] = tables["main"]
     if "accuracy" in wanted:
         tables["accuracy"] = national_accuracy(tables["main"]) if national else state_accuracy(tables["main"])
-    recalled = forecasts.model.sample.poll.past_vote is not None
-    details = study.details()._replace(college_draws=college_draws, recalled=recalled)
+    if not swings:
+        missing["swing"] = METHODS["baseline"].needs
+    details = study.details()._replace(college_draws=college_draws, swings=swings)
     return study.result({name: tables[name] for name in wanted}, missing, details)
 
 
@@ -53,7 +58,7 @@ def forecast_waves(study: Study, national: bool, wanted: Collection[str]) -> Ite
     """Each wave's forecasts, with the draws that the `wanted` tables need. Only one wave's are held at a time."""
     settings = study.settings
     resampled = settings.draws > 0 and bool(wanted)
-    needs_draws = resampled and bool(set(wanted) - {"change"})  # that table makes its own
+    needs_draws = resampled and bool(set(wanted) - {"change", "swing"})  # change makes its own
     seen = {RECOMMENDED}
     for wave in study.each_wave("Forecasting"):
         model = Model(study.sample(wave, resampled))
@@ -96,7 +101,7 @@ def _missing(study: Study) -> dict[str, str]:
     if not study.settings.draws:
         missing["draws"] = missing["college"] = "--draws above 0"
     if election.electoral_votes is None:
-        missing["college"] = "a state column, and --electoral-votes or a presidential --election"
+        missing["college"] = "a state column, and --electoral-votes or an --election for president from 2012 on"
     return missing
 
 
@@ -104,13 +109,15 @@ def _schemas(options: Collection[str], national: bool) -> dict[str, Schema]:
     state = [] if national else ["state"]
     shares = [f"share_{option}" for option in options]
     scores = ["margin", "margin_low", "margin_high", "p_lead", "actual_margin", "margin_error", "share_error"]
+    more = columns("weighted", "effective_n") | {"leader": pl.String} | columns("leader_margin", "p_leader")
     counts = ["n", "population_covered"] if national else ["n"]
     return {
-        "main": columns("wave", *state, "method", "recommended", *counts, *shares, *scores),
+        "main": columns("wave", *state, "method", "recommended", *counts, *shares, *scores) | more,
         "shares": columns("wave", *state, "method", "option", "share", "low", "high"),
         "change": columns("wave", "previous", *state, "method", "change", "se", "p", "overlap"),
         "draws": columns("wave", "state", "method", "draw", *shares),
         "college": columns("wave", "method", "option", "votes", "low", "high", "p_majority"),
+        "swing": columns("wave", "source", "swing", "error", "weight"),
     }
 
 
@@ -141,9 +148,9 @@ def _remark(study: Study, forecasts: WaveForecasts, national: bool) -> None:
             f"No national forecast by {listed(lacking)} in wave {forecasts.label}: "
             "too little of the population is covered."
         )
-    if study.settings.baseline is not None and "anchored" not in model.estimators:
-        log.note(f"No anchored forecast, which needs {METHODS['anchored'].needs}.")
+    if study.settings.baseline is not None and model.swing is None:
+        log.note(f"--baseline moves no forecast of wave {forecasts.label}, as it has none of the polled regions.")
     for estimator in model.estimators.values():
-        estimator.remark(log)
+        estimator.review(log)
     if not national and not model.sample.weighted_states:
-        log.note("Survey weights were left off the states, as in the paper; --weighting all applies them.")
+        log.note("Survey weights were left off the states where weighted is false, as in the paper; see --weighting.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ from bbcast.errors import BbcastError, UsageError, listed, quoted
 from bbcast.io.problems import Log
 from bbcast.io.sources import Inputs
 from bbcast.methods import METHODS, RECOMMENDED
-from bbcast.methods.core.sample import Sample, poll_of
+from bbcast.methods.core.poll import poll_of
+from bbcast.methods.core.sample import Sample
 from bbcast.result import Result
 from bbcast.settings import Settings
 from bbcast.survey.fields import CIRCLES, REASONS
@@ -69,7 +71,8 @@ class Study:
 
     def sample(self, wave: Wave, draws: bool = False) -> Sample:
         """A wave as the methods see it, ready for resampling if `draws`."""
-        return Sample(wave, poll_of(wave, len(self.regions)), self.election, self.settings, draws)
+        earlier = takewhile(lambda each: each is not wave, self.waves)
+        return Sample(wave, poll_of(wave, len(self.regions), list(earlier)), self.election, self.settings, draws)
 
     def details(self) -> Details:
         settings, margin, votes = self.settings, self.election.margin, self.election.electoral_votes

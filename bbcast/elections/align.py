@@ -24,21 +24,30 @@ class Shares(NamedTuple):
     states: Floats  # (option, state)
     nation: Floats  # (option,)
     lacks: tuple[str, ...] = ()  # polled options that the table doesn't have
+    votes: Floats | None = None  # by state, if the table holds counts
 
 
 def locate_rows(table: Lookup, regions: Regions, log: Log) -> Ints:
     """Each row's region, else NATION or ELSEWHERE."""
     labels = table.labels["state"]
+    found: dict[str, int | None] = {}
     for row, label in enumerate(labels):
+        if label in found:
+            continue
         if not label or (regions.us and is_number(label)):
             cause = f"{quoted(label)} is a bare number" if label else "the region is blank"
             raise table.error(row, "state", cause, "Give the region's name, as the waves do")
-    found = [NATION if is_nation(label) else regions.find(label) for label in labels]
-    rows = np.array([ELSEWHERE if region is None else region for region in found])
+        found[label] = NATION if is_nation(label) else regions.find(label)
+    rows = np.array([ELSEWHERE if found[label] is None else found[label] for label in labels])
     if regions.us:
         strays = np.flatnonzero(rows == ELSEWHERE)
         log.add(Problem(NOT_A_STATE, table.name, "state", table.lines[strays], np.array(labels, object)[strays]))
     return rows
+
+
+def _in_votes(values: Floats) -> bool:
+    """Whether a table by (option, row) holds counts, not shares."""
+    return bool(values.sum(0).max(initial=0) > 120)
 
 
 def _identity(label: str) -> str:
@@ -71,7 +80,8 @@ class Aligner(NamedTuple):
             self.log.note(f"{table.name} gives no national figure, which needs {needs}.")
         states = nation[:, None] if self.regions.whole else self._by_region(values, rows)
         lacks = tuple(option for option in self.options if option not in (*table.numbers, OTHER))
-        return Shares(ratio(states, states.sum(0)), ratio(nation, nation.sum()), lacks)
+        votes = states.sum(0) if _in_votes(values[:, rows != NATION]) else None
+        return Shares(ratio(states, states.sum(0)), ratio(nation, nation.sum()), lacks, votes)
 
     def polls(self, table: Lookup) -> dict[str, Shares]:
         """As published. The undecided go to `other`, or else evenly to all, which keeps the margin too."""
@@ -130,7 +140,7 @@ class Aligner(NamedTuple):
         if (rows == NATION).any():
             return values[:, np.argmax(rows == NATION)]
         totals = values.sum(0)
-        in_votes = totals.max() > 120
+        in_votes = _in_votes(values)
         counts = (totals > 0) & ((rows >= 0) | (not self.regions.us))
         if self.adults is None:
             known = in_votes or len(rows) == 1

@@ -1,19 +1,20 @@
-"""The population's age and education, lined up with a survey's regions."""
+"""The population's shares by age, education and more, lined up with a survey's regions."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from bbcast.arrays import Floats, ratio
-from bbcast.elections.align import NATION, locate_rows
+from bbcast.arrays import Floats, Ints, ratio
+from bbcast.elections.align import ELSEWHERE, NATION, locate_rows
 from bbcast.elections.regions import Regions
 from bbcast.elections.sources import preset_rows
 from bbcast.io.lookup import Lookup, read_lookup
 from bbcast.io.problems import Log
 from bbcast.io.text import name_key
 from bbcast.settings.options import Input
+from bbcast.stats.nation import population_mean
 
-VARIABLES = ("age", "education")
+VARIABLES = ("age", "education")  # those that `representativeness` compares
 
 
 class Demographics(NamedTuple):
@@ -37,13 +38,27 @@ class Demographics(NamedTuple):
 
     def shares(self, variable: str, regions: Regions, log: Log) -> tuple[Floats, Floats]:
         """By level: each region's shares, and the nation's. NaN where the table has no row."""
-        levels = [name_key(level) for level in self.levels(variable)]
-        shares = np.zeros((len(levels), len(regions) + 1))
+        by_region, nation = self._aligned(variable, locate_rows(self.table, regions, log), len(regions))
+        return (nation[:, None] if regions.whole else by_region), nation
+
+    def traits(self, regions: Regions, log: Log) -> Floats:
+        """Every level of every variable, by (level, region): its share less the nation's. 0 where there is no row."""
+        rows = locate_rows(self.table, regions, log)
+        gaps = []
+        for variable in dict.fromkeys(map(name_key, self.table.labels["variable"])):
+            by_region, nation = self._aligned(variable, rows, len(regions))
+            if np.isnan(nation).any():
+                nation = population_mean(by_region, np.ones(len(regions)))[:, 0]
+            gaps.append(by_region - nation[:, None])
+        return np.nan_to_num(np.vstack(gaps))
+
+    def _aligned(self, variable: str, rows: Ints, regions: int) -> tuple[Floats, Floats]:
         table = self.table
-        for row, region in enumerate(locate_rows(table, regions, log)):
-            if name_key(table.labels["variable"][row]) == variable and (region >= 0 or region == NATION):
-                shares[levels.index(name_key(table.labels["level"][row])), max(region, -1)] = table.numbers["share"][
-                    row
-                ]
+        levels = [name_key(level) for level in self.levels(variable)]
+        shares = np.zeros((len(levels), regions + 1))  # the nation comes last
+        cells = zip(rows.tolist(), table.labels["variable"], table.labels["level"], table.numbers["share"], strict=True)
+        for region, name, level, share in cells:
+            if name_key(name) == variable and region != ELSEWHERE:
+                shares[levels.index(name_key(level)), -1 if region == NATION else region] = share
         shares = ratio(shares, shares.sum(0))
-        return shares[:, -1:] if regions.whole else shares[:, :-1], shares[:, -1]
+        return shares[:, :-1], shares[:, -1]

@@ -10,6 +10,7 @@ import numpy as np
 from bbcast.arrays import Bools, Floats, Ints
 from bbcast.elections import sources
 from bbcast.elections.align import Aligner, Shares
+from bbcast.elections.demographics import Demographics
 from bbcast.elections.options import OTHER, Margin, find_margin
 from bbcast.elections.params import frozen_slopes
 from bbcast.elections.presets import aliases, past_aliases, preset
@@ -36,6 +37,8 @@ class Election:
     polls: dict[str, Shares]  # by the key of a wave's label; "" serves any wave
     earlier_slopes: Slopes | None  # from --params
     us_adults: Floats | None  # of US states, whatever --population says
+    traits: Floats  # (demographic level, region): its share less the nation's; no rows without a baseline
+    presidential: bool  # a US presidential preset
 
     @cached_property
     def names(self) -> np.typing.NDArray[Any]:
@@ -71,18 +74,22 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
 
     def votes(given: "Input | None", flag: str, table: str, selector: str | None) -> Lookup | None:
         if given is not None:
-            return sources.votes(given, flag, options, past_names if flag == "--baseline" else names, log)
+            return sources.votes(given, flag, options, past_names if flag == "--baseline" else names, regions, log)
         if selector and not {"dem", "rep"} <= set(options):
             cause = f"{settings.election} is between dem and rep, but the poll's options are {', '.join(options)}"
             raise BbcastError(cause, "Rename the options, in the file or with a codebook")
         columns = ["dem", "rep"] if table == "polls" else ["dem", "rep", OTHER]
         return sources.preset_rows(table, selector, ["state"], columns) if selector else None
 
-    us_year = chosen.population if regions.us or settings.election else None
-    adults = sources.amounts(settings.population, "population", "adults", us_year, regions, log)
-    college = sources.amounts(
-        settings.electoral_votes, "electoral_votes", "votes", chosen.electoral_votes, regions, log
-    )
+    adults = college = None
+    if settings.population is not None:
+        adults = sources.amounts(settings.population, "--population", "adults", regions, log)
+    elif regions.us or settings.election:
+        adults = sources.preset_population(chosen)
+    if settings.electoral_votes is not None:
+        college = sources.amounts(settings.electoral_votes, "--electoral-votes", "votes", regions, log)
+    elif chosen.electoral_votes:
+        college = sources.preset_rows("electoral_votes", chosen.electoral_votes, ["state"], ["votes"])
     results = votes(settings.results, "--results", "results", chosen.results)
     baseline = votes(settings.baseline, "--baseline", "results", chosen.baseline)
     polls = votes(settings.polls, "--polls", "polls", chosen.polls)
@@ -112,4 +119,13 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
         align.polls(polls) if polls else {},
         None if settings.params is None else frozen_slopes(settings.params, regions, log),
         align.amounts(sources.preset_population(chosen)) if regions.us else None,
+        _traits(settings, regions, log) if baseline else np.zeros((0, len(regions))),
+        (settings.election or "").startswith("us-president"),
     )
+
+
+def _traits(settings: Settings, regions: Regions, log: Log) -> Floats:
+    """The bundled demographics serve US states only."""
+    if regions.whole or (settings.demographics is None and not regions.us):
+        return np.zeros((0, len(regions)))
+    return Demographics.load(settings.demographics, log).traits(regions, log)

@@ -1,6 +1,7 @@
 """The elections that --election knows, and their bundled tables."""
 
 import csv
+from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -10,11 +11,17 @@ class Preset(NamedTuple):
     results: str | None = None
     baseline: str | None = None
     polls: str | None = None
-    population: str = "2024"
+    population: str | None = "2024"  # None where the baseline's votes serve
     electoral_votes: str | None = None
 
 
 PRESETS = {
+    **{
+        f"us-president-{year}": Preset(f"us-president-{year}", f"us-president-{year - 4}", population=None)
+        for year in range(1988, 2012, 4)
+    },
+    # 2012 and 2016 share the apportionment after the 2010 census.
+    "us-president-2012": Preset("us-president-2012", "us-president-2008", population=None, electoral_votes="2016"),
     "us-president-2016": Preset("us-president-2016", "us-president-2012", "2016", "2016", "2016"),
     "us-president-2020": Preset("us-president-2020", "us-president-2016", "2020", "2020", "2020"),
     "us-president-2024": Preset("us-president-2024", "us-president-2020", "2024", "2024", "2024"),
@@ -24,6 +31,13 @@ PRESETS = {
 
 _PARTIES = dict.fromkeys(["democrat", "democrats", "democratic"], "dem") | {"republican": "rep", "republicans": "rep"}
 _CANDIDATES = {
+    "us-president-1984": {"mondale": "dem", "reagan": "rep"},
+    "us-president-1988": {"dukakis": "dem", "bush": "rep"},
+    "us-president-1992": {"clinton": "dem", "bush": "rep"},
+    "us-president-1996": {"clinton": "dem", "dole": "rep"},
+    "us-president-2000": {"gore": "dem", "bush": "rep"},
+    "us-president-2004": {"kerry": "dem", "bush": "rep"},
+    "us-president-2008": {"obama": "dem", "mccain": "rep"},
     "us-president-2012": {"obama": "dem", "romney": "rep"},
     "us-president-2016": {"clinton": "dem", "trump": "rep"},
     "us-president-2020": {"biden": "dem", "trump": "rep"},
@@ -34,6 +48,12 @@ ALL_ALIASES = _PARTIES | {name: party for names in _CANDIDATES.values() for name
 
 def preset(election: str | None) -> Preset:
     return PRESETS[election] if election else Preset()
+
+
+def election_day(election: str) -> date:
+    """The Tuesday after the first Monday of November."""
+    earliest = date(int(election[-4:]), 11, 2)
+    return earliest + timedelta((1 - earliest.weekday()) % 7)
 
 
 def aliases(election: str | None) -> dict[str, str]:

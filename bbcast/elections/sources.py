@@ -7,12 +7,13 @@ import numpy as np
 
 from bbcast.elections.options import OTHER, option_name
 from bbcast.elections.presets import Preset, bundled
-from bbcast.elections.regions import WHOLE, Regions
+from bbcast.elections.regions import Regions
+from bbcast.elections.totals import with_totals_marked
 from bbcast.errors import BbcastError, listed
 from bbcast.io.lookup import Lookup, locate, open_lookup, read_columns
 from bbcast.io.problems import Kind, Log, Problem
 from bbcast.io.table import ColumnType, Table
-from bbcast.settings.options import Input, flag_of
+from bbcast.settings.options import Input
 
 _NO_VOTES = Kind("cell", "filled in", "a blank beside other options' votes counts as 0", level="note")
 
@@ -37,29 +38,21 @@ def preset_rows(table: str, selector: str | None, labels: Sequence[str], numbers
 
 
 def preset_population(chosen: Preset) -> Lookup:
-    """The adults of each US state."""
-    return preset_rows("population", chosen.population, ["state"], ["adults"])
+    """The adults of each US state, or for an early election its votes in the one before."""
+    if chosen.population:
+        return preset_rows("population", chosen.population, ["state"], ["adults"])
+    votes = preset_rows("results", chosen.baseline, ["state"], ["dem", "rep", OTHER])
+    return votes._replace(numbers={"adults": np.sum(list(votes.numbers.values()), axis=0)})
 
 
-def amounts(
-    given: "Input | None", table: str, column: str, year: str | None, regions: Regions, log: Log
-) -> Lookup | None:
-    """Population or electoral votes: one number a region."""
-    if given is None:
-        return preset_rows(table, year, ["state"], [column]) if year else None
-    flag = flag_of(table)
+def amounts(given: Input, flag: str, column: str, regions: Regions, log: Log) -> Lookup:
+    """A user's population or electoral votes: one number a region."""
     opened, layout = open_lookup(given, flag, ["state", column], log), f"{flag} takes the columns state, {column}"
     numbers = locate(opened, [column], layout)
     lookup = read_columns(opened, _region_column(opened, numbers.values(), layout), numbers, how=ColumnType.COUNT)
-    values = lookup.require(column)
-    if not values.any():
+    if not lookup.require(column).any():
         raise lookup.error(0, column, "every row is 0", "Give a number for each region")
-    # The country's own row, under whatever name, is the sum of the others.
-    row, label = values.argmax(), lookup.labels["state"][values.argmax()]
-    if len(values) > 3 and np.isclose(2 * values[row], values.sum(), 1e-3) and regions.find(label) is None:
-        lookup.labels["state"][row] = WHOLE
-        log.note(f"{label} is the sum of the other rows of {lookup.name}, so it is no region.")
-    return lookup
+    return with_totals_marked(lookup, regions, log)
 
 
 def _region_column(table: Table, numbers: Collection[int], layout: str) -> dict[str, int]:
@@ -69,7 +62,9 @@ def _region_column(table: Table, numbers: Collection[int], layout: str) -> dict[
     return locate(table, ["state"], layout)
 
 
-def votes(given: Input, flag: str, options: Sequence[str], aliases: Mapping[str, str], log: Log) -> Lookup:
+def votes(
+    given: Input, flag: str, options: Sequence[str], aliases: Mapping[str, str], regions: Regions, log: Log
+) -> Lookup:
     """A user's results, baseline or polls: a number column per option, under the option's own name."""
 
     def option_of(name: str) -> str:
@@ -100,7 +95,7 @@ def votes(given: Input, flag: str, options: Sequence[str], aliases: Mapping[str,
             cause = "this is no option of the poll, and too large to count as other"
             raise BbcastError(cause, "Name it as the poll does, or delete it", table.where(option))
         log.note(f"The poll has no option {option}, so that column of {table.name} counts as other.")
-    return lookup
+    return with_totals_marked(lookup, regions, log, sums=flag != "--polls")
 
 
 def _fill_blanks(lookup: Lookup, log: Log) -> None:

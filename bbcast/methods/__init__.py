@@ -61,8 +61,11 @@ _IN_TABLE_ORDER = [
     Method(
         "anchored",
         "Anchored",
-        "Mostly the baseline. The poll supplies the national swing.",
-        "a baseline by region, and a poll whose regions hold 80% of the population",
+        "The previous result, moved by a swing. The poll, any recalled votes and the swing expected before any poll "
+        "each count by how accurate they have been. A region moves further only as far as its own sample, and those of "
+        "regions like it, can be trusted. In a US presidential race it expects a close result, so it understates a "
+        "landslide.",
+        "a baseline for the polled regions, from --baseline or an --election that has one",
         rank=1,
     ),
     Method(

@@ -8,6 +8,7 @@ from bbcast.methods import METHODS
 from bbcast.methods.core.batch import Batch
 from bbcast.methods.core.forecast import WaveForecasts, national_forecasts, state_forecasts
 from bbcast.methods.core.model import Model, random_numbers
+from bbcast.outcomes.comparable import comparable
 from bbcast.result import Rows
 from bbcast.stats.paired import paired_sums
 from bbcast.stats.statistics import holm, two_sided_p
@@ -21,6 +22,13 @@ def change_rows(before: Model, latest: WaveForecasts, national: bool, log: Log) 
     matches = match(before.sample.wave, after.sample.wave)
     if matches.by_chance:
         log.note("Many ids that two waves share are in another region, so their overlap may be mere chance.")
+    models = comparable(before, after, matches)
+    if models != (before, after):
+        text = "Where two waves asked different things, their move is measured on what both asked."
+        log.note(text, f"{before.sample.wave.label} and {latest.label}")
+    if models is None:
+        return []
+    before, after = models
     overlap = group_sums(before.sample.poll.region[matches.rows], len(election.regions))
     errors = _standard_errors(before, after, matches, national)
     old, new = _margins(before, national), _margins(after, national)
@@ -34,7 +42,7 @@ def change_rows(before: Model, latest: WaveForecasts, national: bool, log: Log) 
         se = errors.get(method, np.full(len(moved), np.nan))
         t = ratio(moved, se)
         t[(moved == 0) & (se == 0)] = 0
-        freedom = _effective(before, method, national) + _effective(after, method, national)
+        freedom = _freedom(before, method, national) + _freedom(after, method, national)
         kept = forecast.kept(settings.methods) & ~np.isnan(moved)
         shown = np.flatnonzero(kept) if national else election.in_order(kept)
         rows.append(
@@ -76,9 +84,9 @@ def _standard_errors(before: Model, after: Model, matches: Matches, national: bo
     return {method: 100 * np.concatenate(batches).std(0, ddof=1) for method, batches in moves.items()}
 
 
-def _effective(model: Model, method: str, national: bool) -> Floats:
-    """The effective number of people behind each state's forecast, or the nation's."""
+def _freedom(model: Model, method: str, national: bool) -> Floats:
+    """The degrees of freedom that a wave adds to the test of each state's move, or the nation's."""
     estimator = model.estimators[method]
     if national:
         return np.asarray(estimator.effective(weighted=True).sum(keepdims=True))
-    return estimator.effective(estimator.weighted_states)
+    return estimator.degrees_of_freedom()

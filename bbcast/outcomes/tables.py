@@ -7,6 +7,8 @@ import numpy as np
 from bbcast.arrays import Ints
 from bbcast.elections.election import Election
 from bbcast.methods.core.forecast import Forecast
+from bbcast.methods.core.swing import Swing
+from bbcast.outcomes.leaders import leader_columns
 from bbcast.outcomes.scoring import share_error
 from bbcast.stats.intervals import interval
 
@@ -20,6 +22,8 @@ def main_columns(forecast: Forecast, shown: Ints, election: Election, level: flo
         "state": election.names[shown],
         "recommended": forecast.recommended[shown],
         "n": None if forecast.n is None else forecast.n[shown],
+        "effective_n": None if forecast.effective_n is None else forecast.effective_n[shown],
+        "weighted": forecast.weighted,
         "population_covered": forecast.covered,
         "margin": 100 * election.margin_of(point),
     }
@@ -29,7 +33,7 @@ def main_columns(forecast: Forecast, shown: Ints, election: Election, level: flo
         margins = 100 * election.margin_of(forecast.draws)[:, shown]
         columns["margin_low"], columns["margin_high"] = interval(margins, level)
         columns["p_lead"] = (margins > 0).mean(0)
-    return columns
+    return columns | leader_columns(forecast, shown, election)
 
 
 def score_columns(forecast: Forecast, shown: Ints, election: Election, national: bool) -> Columns:
@@ -58,6 +62,16 @@ def share_columns(forecast: Forecast, shown: Ints, election: Election, level: fl
         low, high = interval(forecast.draws[:, :, shown].transpose(1, 2, 0), level)
         columns["low"], columns["high"] = 100 * low.ravel(), 100 * high.ravel()
     return columns
+
+
+def swing_columns(swing: Swing, election: Election) -> Columns:
+    """A row for each source of the swing, in points of margin."""
+    return {
+        "source": [source.name for source in swing.sources],
+        "swing": [100 * float(election.margin_of(source.swing)) for source in swing.sources],
+        "error": [100 * source.error for source in swing.sources],
+        "weight": [source.weight for source in swing.sources],
+    }
 
 
 def draw_columns(forecast: Forecast, shown: Ints, election: Election) -> Columns:

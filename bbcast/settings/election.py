@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from bbcast.settings.options import Input, Options, option
 
 ELECTION = "Election"
-ELECTIONS = ("us-president-2016", "us-president-2020", "us-president-2024", "us-president-2028", "us-house-2018")
+ELECTIONS = (*(f"us-president-{year}" for year in range(1988, 2029, 4)), "us-house-2018")
+ELECTIONS_IN_BRIEF = "us-president-1988 to us-president-2028, or us-house-2018"
 
 
 @dataclass(frozen=True)
 class ElectionOptions(Options):
-    election: str | None = option(None, ELECTION, "NAME", f"Bundled tables: {', '.join(ELECTIONS)}.", ELECTIONS)
+    election: str | None = option(None, ELECTION, "NAME", f"Bundled tables: {ELECTIONS_IN_BRIEF}.", ELECTIONS)
     results: "Input | None" = option(None, ELECTION, "FILE", "Results to score against: state, a column per option.")
     baseline: "Input | None" = option(None, ELECTION, "FILE", "The previous result, laid out as --results.")
     polls: "Input | None" = option(None, ELECTION, "FILE", "A poll average in percent, laid out as --results.")

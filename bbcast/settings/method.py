@@ -27,12 +27,20 @@ class MethodOptions(Options):
         "Where weights apply: auto, national, all or none.",
         ("auto", "national", "all", "none"),
     )
-    swing_spread: float = option(4.7, METHOD, "POINTS", "How far states' swings differ, for anchored.", (), (0, 100))
+    recall_error: float | None = option(
+        None, METHOD, "POINTS", "Error of the swing since recalled votes: 5 for US president, else 10.", within=(0, 100)
+    )
+    swing_error: float | None = option(
+        None, METHOD, "POINTS", "How far the nation may swing: 6 for US president, else no limit.", within=(0, 100)
+    )
+    swing_spread: float | None = option(
+        None, METHOD, "POINTS", "How far states' swings differ: 4 for US president, else measured.", within=(0, 100)
+    )
 
     draws: int = option(1000, INTERVALS, "N", "Draws behind the intervals; 0 for none.", within=(0, math.inf))
     level: float = option(80.0, INTERVALS, "PERCENT", "The intervals' level.", within=(1, 99.99))
     seed: int = option(0, INTERVALS, "N", "The seed of the draws.", within=(0, math.inf))
-    shared_error: float = option(3.0, INTERVALS, "POINTS", "Margin error shared by all states.", within=(0, 100))
+    shared_error: float = option(7.0, INTERVALS, "POINTS", "Margin error shared by all states.", within=(0, 100))
     state_error: float = option(4.5, INTERVALS, "POINTS", "Margin error of each state alone.", within=(0, 100))
 
     def __post_init__(self) -> None:

@@ -2,12 +2,13 @@
 
 TABLES = {
     "fit": ("parameters", "weights"),
-    "forecast": ("states", "accuracy", "shares", "change", "draws"),
-    "national": ("national", "accuracy", "shares", "change", "college"),
+    "forecast": ("states", "accuracy", "shares", "change", "draws", "swing"),
+    "national": ("national", "accuracy", "shares", "change", "college", "swing"),
     "hidden-voters": ("prevalence", "states", "poll_error", "split", "regression"),
     "representativeness": ("demographics", "split"),
-    "check": ("questions", "problems", "states", "columns"),
-    "weight": ("wave",),
+    "check": ("questions", "problems", "states", "columns", "rows"),
+    "topline": ("topline", "margins", "sample", "groups"),
+    "weight": ("wave", "balance"),
     "simulate": ("wave",),
     "pivot": ("estimates", "accuracy", "reduction", "posterior", "deviation"),
 }

@@ -1,13 +1,13 @@
 """The states that a made-up panel lives in: their people, their vote, and how the poll misses it."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
 
 import numpy as np
 
 from bbcast.arrays import Floats
 from bbcast.elections.demographics import VARIABLES
-from bbcast.elections.presets import PRESETS, bundled
+from bbcast.elections.presets import PRESETS, bundled, election_day
+from bbcast.elections.sources import preset_population
 
 OPTIONS = ("dem", "rep", "other")
 
@@ -38,15 +38,11 @@ class Country:
         return float(self.adults @ self.margin)
 
 
-def election_day(election: str) -> date:
-    """The Tuesday after the first Monday of November."""
-    earliest = date(int(election[-4:]), 11, 2)
-    return earliest + timedelta((1 - earliest.weekday()) % 7)
-
-
 def make_country(election: str, rng: np.random.Generator) -> Country:
     preset, states = PRESETS[election], [row["state"] for row in bundled("states")]
-    (adults,) = _by_state("population", states, ["adults"], year=preset.population)
+    population = preset_population(preset)
+    by_state = dict(zip(population.labels["state"], population.numbers["adults"], strict=True))
+    adults = np.array([by_state[state] for state in states])
     adults /= adults.sum()
 
     def scatter(spread: float) -> Floats:

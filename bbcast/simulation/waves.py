@@ -9,6 +9,7 @@ import polars as pl
 
 from bbcast import progress
 from bbcast.arrays import Floats, Ints, in_threads
+from bbcast.elections.presets import election_day
 from bbcast.errors import counted
 from bbcast.io.problems import Log
 from bbcast.io.sources import MAX_BYTES
@@ -17,7 +18,7 @@ from bbcast.settings.simulation import MADE_UP, SimulationSettings
 from bbcast.simulation.beliefs import form_beliefs
 from bbcast.simulation.boxes import adding_up, rounded, typed
 from bbcast.simulation.circles import circle_demographics, hidden_voters
-from bbcast.simulation.country import OPTIONS, Country, election_day, make_country
+from bbcast.simulation.country import OPTIONS, Country, make_country
 from bbcast.simulation.panel import PAST_VOTES, Panel, recruit
 
 _BLOCK = 50_000  # respondents made at a time, which keeps the working memory flat
@@ -46,9 +47,10 @@ def simulate_waves(settings: SimulationSettings) -> Result:
             people = panel.take(_who_answers(panel, n, rng))
             opening = np.datetime64(day - timedelta(_WAVE_DAYS * (settings.waves - wave)))
             # Evenly, so that the first and last day both occur and `--every 14d` finds the same waves.
-            dates = opening + rng.permutation(np.linspace(0, _WAVE_DAYS - 1, n).round().astype(int))
-            about = [_labelled("wave", np.full(n, wave), labels), pl.Series("date", dates)]
-            frames.append(pl.DataFrame(about + _answers(country, people, mood, wave == long_wave, rng)))
+            days = rng.permutation(np.linspace(0, _WAVE_DAYS - 1, n).round().astype(int))
+            dates = opening + days.astype("timedelta64[D]")
+            keys = [_labelled("wave", np.full(n, wave), labels), pl.Series("date", dates)]
+            frames.append(pl.DataFrame(keys + _answers(country, people, mood, wave == long_wave, rng)))
         return frames
 
     starts = range(0, settings.respondents, _BLOCK)

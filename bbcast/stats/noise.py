@@ -25,9 +25,12 @@ def with_error(shares: Floats, errors: Floats) -> Floats:
 
 
 def answer_covariance(scatter: Floats, freedom: float, options: int) -> Floats:
-    """The covariance of one person's answers, by (question and option)², from their centred cross-products."""
-    if freedom > 0:
-        return scatter / freedom
-    # No state has two people to compare, so assume the widest spread: each backs one option at random.
-    questions = len(scatter) // options
-    return np.tile(np.eye(options) / options - 1 / options**2, (questions, questions))
+    """The covariance of one person's answers, by (question and option)², from their centred cross-products.
+
+    People who all agree show no spread, which would make a few of them certain. So a question starts from the widest
+    spread, in which each person backs one option at random, and loses it as soon as its answers show their own.
+    """
+    widest = np.eye(options) / options - 1 / options**2
+    seen = np.diag(scatter).reshape(-1, options).sum(1) / np.trace(widest)  # as so many people of the widest spread
+    kept = np.exp(-np.maximum(seen, 0) / 2)
+    return np.asarray(scatter / max(freedom, 1) + np.kron(np.outer(kept, kept), widest))

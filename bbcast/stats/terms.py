@@ -20,7 +20,9 @@ class Sums(NamedTuple):
     products: Floats  # (pair of questions): their shares multiplied, summed over options
     complete: Floats  # how many they are
     weight: Floats  # everyone's survey weights
-    recalled: Floats  # (option): the weights of those who recall that vote; empty without past votes
+    recalled: Floats  # (option): weight × turnout of those who recall that vote and gave an own answer
+    switched: Floats  # (option): their own shares less that vote, weighted alike
+    switched_squares: Floats  # (1): the same squared, summed over options. All three are empty without past votes
 
 
 class Sizes(NamedTuple):
@@ -62,6 +64,7 @@ class Terms:
     def __init__(self, poll: Poll) -> None:
         self.poll = poll
         questions, options = len(poll.questions), poll.options
+        recalls = poll.past_vote is not None
         self._pairs = list(combinations_with_replacement(range(questions), 2))
         self._sums = Packing(
             {
@@ -71,7 +74,9 @@ class Terms:
                 "products": (len(self._pairs),),
                 "complete": (),
                 "weight": (),
-                "recalled": (0 if poll.past_vote is None else options,),
+                "recalled": (options if recalls else 0,),
+                "switched": (options if recalls else 0,),
+                "switched_squares": (1 if recalls else 0,),
             }
         )
         self._sizes = Packing(
@@ -112,8 +117,12 @@ class Terms:
         sizes.recalled[:] = 0
         if self.poll.past_vote is not None:  # then own is asked, and comes first
             past_vote = self.poll.past_vote.take(rows)
-            sizes.recalled[:] = answered[0] * sizes.weight * (past_vote >= 0)
-            np.multiply(past_vote == np.arange(self.poll.options)[:, None], sizes.recalled, out=terms.recalled)
+            np.multiply(sizes.weighted[0], past_vote >= 0, out=sizes.recalled)
+            recalled = past_vote == np.arange(self.poll.options)[:, None]
+            np.multiply(recalled, sizes.recalled, out=terms.recalled)
+            switched = terms.answers[0] - recalled
+            np.multiply(switched, sizes.recalled, out=terms.switched)
+            np.einsum("kn,kn->n", switched, terms.switched, out=terms.switched_squares[0])
 
         complete = answered.all(0)
         terms.complete[:] = sizes.complete[:] = complete

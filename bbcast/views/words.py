@@ -90,8 +90,7 @@ def basis(method: str, wave: str, people: int | None, details: Details) -> str:
     )
     if method != "anchored":
         return sentence
-    since = " (measured against both that result and recalled votes)" * details.recalled
-    return f"{sentence} It is mostly the previous result, moved by the poll's swing{since}."
+    return sentence
 
 
 def college_sentence(college: pl.DataFrame, details: Details) -> str:

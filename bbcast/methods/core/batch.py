@@ -17,7 +17,7 @@ class Errors(NamedTuple):
 
     shared: Floats  # (option, draw, 1)
     by_state: Floats  # (option, draw, state)
-    rng: Random  # for a method that needs more
+    rng: Random  # for a method that needs more, without moving the others' draws
 
 
 class Batch:
@@ -30,7 +30,7 @@ class Batch:
     def __init__(
         self, sample: Sample, sums: Sums, rng: "Random | None" = None, errors: bool = False, for_states: bool = True
     ) -> None:
-        self.sample, self.sums, self.for_states = sample, sums, for_states
+        self.sample, self.sums, self.rng, self.for_states = sample, sums, rng, for_states
         self._questions: dict[bool, Floats] = {}
         self._noise: Floats | None = None
         self.errors: Errors | None = None

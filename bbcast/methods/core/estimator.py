@@ -10,6 +10,7 @@ from bbcast.elections.align import Shares
 from bbcast.io.problems import Log
 from bbcast.methods.core.batch import Batch
 from bbcast.methods.core.sample import Sample
+from bbcast.methods.core.swing import Swing
 from bbcast.stats.mix import mix
 from bbcast.stats.nation import population_mean
 from bbcast.stats.noise import normalised
@@ -25,6 +26,9 @@ class Estimate(NamedTuple):
 
 class Estimator(ABC):
     """One method, set up for one sample."""
+
+    swing: Swing | None = None
+    uses_past_vote = False
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
@@ -46,8 +50,12 @@ class Estimator(ABC):
         """What they are worth, as in `Sample.effective`. A mix of questions takes the least."""
         return np.asarray(self.sample.effective(weighted, pooled).min(0))
 
-    def remark(self, log: Log) -> None:
-        """Log what a user should know about this forecast."""
+    def degrees_of_freedom(self) -> Floats:
+        """For a test of each state's move."""
+        return self.effective(self.weighted_states)
+
+    def review(self, log: Log) -> None:
+        """Log any doubt about the inputs, or refuse them."""
         return
 
 

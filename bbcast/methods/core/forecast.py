@@ -18,6 +18,8 @@ class Forecast(NamedTuple):
     point: Floats  # (option, state)
     draws: Floats | None = None  # (option, draw, state)
     n: Floats | None = None
+    effective_n: Floats | None = None
+    weighted: bool | None = None  # whether survey weights apply
     covered: float | None = None  # the nation's only: the fraction of the population that has a forecast
     recommended: Bools = np.zeros(1, bool)  # by state
 
@@ -57,22 +59,27 @@ def _joined(batches: dict[str, list[Floats]]) -> dict[str, Floats]:
 
 
 def state_forecasts(model: Model, draws: Mapping[str, Floats]) -> list[Forecast]:
-    """Each method's states. Yardsticks cover only the polled ones."""
-    forecasts = []
+    """Each method's states. A yardstick has only those that are polled or forecast."""
+    sample, forecasts = model.sample, []
+    of_interest = sample.people > 0
+    for method, estimate in model.point.items():
+        if not METHODS[method].yardstick:
+            of_interest |= ~np.isnan(estimate.states[0, 0])
     for method, estimator in model.estimators.items():
-        point = model.point[method].states[:, 0]
+        point, weighted = model.point[method].states[:, 0], estimator.weighted_states
         if METHODS[method].yardstick:
-            forecasts.append(Forecast(method, np.where(model.sample.people > 0, point, np.nan)))
-        else:
-            forecasts.append(
-                Forecast(method, point, draws.get(method), estimator.respondents(estimator.weighted_states))
-            )
+            forecasts.append(Forecast(method, np.where(of_interest, point, np.nan)))
+            continue
+        n, effective_n = estimator.respondents(weighted), estimator.effective(weighted)
+        has_weights = weighted and sample.poll.weight is not None
+        forecasts.append(Forecast(method, point, draws.get(method), n, effective_n, has_weights))
     return _with_recommended(forecasts)
 
 
 def national_forecasts(model: Model, draws: Mapping[str, Floats]) -> list[Forecast]:
     """The nation, by each method that covers enough of it."""
     forecasts, population = [], model.sample.population
+    has_weights = model.sample.poll.weight is not None
     for method, estimator in model.estimators.items():
         estimate = model.point[method]
         point, fraction = estimate.nation[:, 0], covered(estimate.weighted, population)
@@ -81,15 +88,23 @@ def national_forecasts(model: Model, draws: Mapping[str, Floats]) -> list[Foreca
         elif is_enough(fraction):
             counted = ~np.isnan(estimate.weighted[0, 0]) & (population > 0)
             n = estimator.respondents(weighted=True)[counted].sum(keepdims=True)
-            forecasts.append(Forecast(method, point, draws.get(method), n, fraction))
+            effective_n = estimator.effective(weighted=True, pooled=counted)
+            forecasts.append(Forecast(method, point, draws.get(method), n, effective_n, has_weights, fraction))
     return _with_recommended(forecasts)
 
 
 def _with_recommended(forecasts: list[Forecast]) -> list[Forecast]:
-    """Those that forecast anything, with the best one marked."""
-    by_method = {each.method: each for each in forecasts if each.known.any()}
-    best = next((method for method in BEST_FIRST if method in by_method), None)
-    return [each._replace(recommended=each.known & (each.method == best)) for each in by_method.values()]
+    """Those that forecast anything, with the best one in each state marked."""
+    by_method = {}
+    for forecast in forecasts:
+        if forecast.known.any():
+            by_method[forecast.method] = forecast._replace(recommended=np.zeros_like(forecast.known))
+    taken: Bools = np.zeros(1, bool)
+    for method in BEST_FIRST:
+        if best := by_method.get(method):
+            by_method[method] = best._replace(recommended=best.known & ~taken)
+            taken = taken | best.known
+    return list(by_method.values())
 
 
 class WaveForecasts(NamedTuple):

@@ -10,6 +10,7 @@ from bbcast.methods import METHODS
 from bbcast.methods.core.batch import Batch
 from bbcast.methods.core.estimator import Estimate, Estimator
 from bbcast.methods.core.sample import Sample
+from bbcast.methods.core.swing import Swing
 from bbcast.stats.sampling import draw_sums
 
 
@@ -29,6 +30,15 @@ class Model:
                 self.estimators[name] = estimator
         batch = Batch(sample, sample.sums)
         self.point = {name: estimator.estimate(batch) for name, estimator in self.estimators.items()}
+
+    @property
+    def uses_past_vote(self) -> bool:
+        return any(estimator.uses_past_vote for estimator in self.estimators.values())
+
+    @property
+    def swing(self) -> Swing | None:
+        """The account of the method that has one."""
+        return next((estimator.swing for estimator in self.estimators.values() if estimator.swing), None)
 
     def estimates(self, batch: Batch) -> dict[str, Estimate]:
         """A batch's shares by each method that rests on the poll."""

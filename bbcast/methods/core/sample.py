@@ -10,24 +10,13 @@ from bbcast.settings import Settings
 from bbcast.settings.reading import QUESTIONS
 from bbcast.stats.fit import Fit, Moments, degrees_of_freedom, fit, moments, needs_pooling
 from bbcast.stats.noise import answer_covariance
-from bbcast.stats.poll import Answers, Poll
+from bbcast.stats.poll import Poll
 from bbcast.stats.sampling import matrix_root
 from bbcast.stats.terms import Terms
 from bbcast.stats.totals import add_up
-from bbcast.survey.fields import TURNOUTS
 from bbcast.survey.wave import Wave
 
-_TINY = 1e-150  # a sum of weights whose square would round to 0
-
-
-def poll_of(wave: Wave, regions: int) -> Poll:
-    """The arrays of a wave that forecasts use."""
-    questions = {}
-    for name in wave.questions:
-        turnout = wave.numbers(TURNOUTS[name]) if name in TURNOUTS else None
-        questions[name] = Answers(wave.boxes(name), turnout)
-    past_vote = wave.codes("past_vote") if wave.asks("past_vote") and wave.asks("own") else None
-    return Poll(wave.region, regions, questions, wave.weight, past_vote)
+TINY = 1e-150  # a sum of weights whose square would round to 0
 
 
 class Sample:
@@ -65,7 +54,7 @@ class Sample:
 
     def has_answers(self, weighted: bool) -> Bools:
         """By question: whether anyone in the state gave an answer that carries weight."""
-        return (self.sizes.weighted if weighted else self.sizes.plain) > _TINY
+        return (self.sizes.weighted if weighted else self.sizes.plain) > TINY
 
     def answered(self, weighted: bool) -> Floats:
         """By question: how many people answered, leaving out those of weight 0 if `weighted`."""
