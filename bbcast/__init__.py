@@ -16,7 +16,7 @@ __version__ = "0.1.0"
 COMMANDS = {
     "Forecasts": ["national", "forecast", "fit", "hidden_voters"],
     "More analyses": ["report", "representativeness", "pivot"],
-    "Data": ["check", "weight", "simulate"],
+    "Data": ["topline", "check", "weight", "simulate"],
 }
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from bbcast.api.representativeness import representativeness as representativeness
     from bbcast.api.result import Result as Result
     from bbcast.api.simulate import simulate as simulate
+    from bbcast.api.topline import topline as topline
     from bbcast.api.weight import weight as weight
 else:
     # Loaded on first use, so that a run pays for one command, and `bbcast --help` for neither polars nor NumPy.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from bbcast.errors import place, quoted
 from bbcast.io.problems import Log
-from bbcast.io.text import is_blank, key
+from bbcast.io.text import is_blank
 
 TOP_ROWS = 20
 SAMPLE_ROWS = TOP_ROWS + 20
@@ -64,29 +64,3 @@ def _heads_numbers(rows: Sequence[Row]) -> bool:
 
 def _is_numeric(cell: str) -> bool:
     return re.fullmatch(r"[\s.,:/%+-]*+\d[\s\d.,:/%+-]*+", cell) is not None
-
-
-LAST_ROWS = 8
-_TOTALS = {
-    *("total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt", "insgesamt", "mittelwert"),
-    *("durchschnitt", "somme", "moyenne", "suma", "promedio", "totale", "totaal", "gemiddelde", "summa", "totalt"),
-}
-
-
-def total_rows(last: Sequence[Row], sample: Sequence[Row], last_line: int, name: str, log: Log) -> int:
-    """How many of the last rows are a spreadsheet's totals, with any blank rows and footnotes below them."""
-    firsts = [_first_cell(row) for row in last]
-    answers = {_first_cell(row) for row in sample[:-LAST_ROWS]}  # such as an interest that is "Average"
-    count = 0
-    for back, (first, row) in enumerate(zip(firsts[:0:-1], last[::-1], strict=False), 1):
-        if first in _TOTALS - answers and firsts.count(first) == 1:
-            count = back
-        elif sum(bool(cell.strip()) for cell in row) > 1:
-            break
-    if count:
-        log.note(f"Skipped the totals at {place(name, last_line - count + 1)}.")
-    return count
-
-
-def _first_cell(row: Row) -> str:
-    return next((key(cell).rstrip(":") for cell in row if cell.strip()), "")
