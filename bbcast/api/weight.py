@@ -16,10 +16,10 @@ class WeightArguments(TableOption, WeightSettings, FileArgument):
 
 @command(
     WeightArguments,
-    example="bbcast weight sample_data/2020/wave4.csv --targets sample_data/targets.csv --trim 5 -o raked.csv",
+    example="bbcast weight sample_data/2020/wave4.csv --on age,education --trim 5 -o raked.csv",
 )
 def weight(arguments: WeightArguments) -> "Result":
-    """Rake a wave's weights to target shares, ready for a pipe."""
-    from bbcast.commands.weight import weight_table
+    """Rake a wave's weights to census shares or your own targets, ready for a pipe."""
+    from bbcast.commands.weight import weight_tables
 
-    return weight_table(arguments.file, arguments)
+    return weight_tables(arguments.file, arguments)

@@ -2,51 +2,94 @@
 
 import polars as pl
 
+from bbcast.io.cells import Cells, Requests
 from bbcast.io.labels import relabel, to_labels
 from bbcast.io.table import ColumnType, Table
 from bbcast.io.text import key, name_key, tidy
-from bbcast.survey.codebook import Codebook
-from bbcast.survey.fields import FIELDS, our_column
+from bbcast.survey.codebook import Codebook, Entry
+from bbcast.survey.fields import FIELDS, OurColumn, our_column
+
+_MOST_CELLS_AS_TEXT = 5_000_000  # beyond this, categories are kept, as they take a quarter of the memory
 
 
-def own_columns(table: Table, raw: dict[int, pl.Series], book: Codebook) -> dict[int, pl.Series]:
-    """By position, under distinct names."""
+def own_requests(table: Table) -> Requests:
+    """Every column as it is written. Those whose first cells repeat are loaded as categories."""
+    every = range(len(table.header))
+    if not table.separator:
+        return [(position, ColumnType.RAW) for position in every]
+    requests = []
+    for position, cells in zip(every, table.sample(every), strict=True):
+        is_repeating = len(set(cells)) < 0.9 * len(cells)
+        requests.append((position, ColumnType.RAW_CATEGORIES if is_repeating else ColumnType.RAW))
+    return requests
+
+
+def own_columns(table: Table, cells: Cells, book: Codebook) -> dict[int, pl.Series]:
+    """By position, under distinct names. A column with neither a name nor a cell is dropped."""
+    is_small = cells.frame.height * len(table.header) <= _MOST_CELLS_AS_TEXT
     output: dict[int, pl.Series] = {}
     taken = set()
-    for position, series in raw.items():
-        name = tidy(table.header[position]) or f"column_{position + 1}"
-        if table.header[position].strip() or series.count():
-            output[position] = _portable(series, table, position, book).alias(
-                f"{name}_{position + 1}" if name in taken else name
-            )
-            taken.add(name)
+    for position, heading in enumerate(table.header):
+        column = cells.raw(position)
+        if not heading.strip() and not column.count():
+            continue
+        if table.separator and is_small:
+            column = column.cast(pl.String)
+        name = tidy(heading) or f"column_{position + 1}"
+        distinct_name = f"{name}_{position + 1}" if name in taken else name
+        output[position] = _portable(column, table, position, book).alias(distinct_name)
+        taken.add(name)
     return output
 
 
-def _portable(series: pl.Series, table: Table, position: int, book: Codebook) -> pl.Series:
+def _portable(column: pl.Series, table: Table, position: int, book: Codebook) -> pl.Series:
     name = name_key(table.header[position])
-    uses = [
-        (c, entry) for c, entries in book.entries.items() for entry in entries if name_key(entry.source or "") == name
-    ]
-    fields = [column.field for column, entry in uses if entry.values is None]
-    if not uses and (ours := our_column(name)):
-        fields = [ours.field]
-    is_number = any(FIELDS[field].column_type in (ColumnType.NUMBER, ColumnType.AMOUNT) for field in fields)
+    uses = _uses(name, book)
+    is_number = _is_read_as_number(name, uses)
+    if table.value_labels.get(position):
+        listed = set(book.missing)
+        for _, entry in uses:
+            listed.update(entry.values or (), entry.missing)
+        return _with_labels(column, table.value_labels[position], listed, is_number)
+    if table.separator == ";" or (table.separator == "\t" and is_number):
+        return _with_decimal_points(column, always=table.separator == "\t")
+    if column.dtype == pl.Float64 and _is_whole(column):
+        return column.cast(pl.Int64)
+    return column
 
-    if labels := table.value_labels.get(position):
-        # A code stays one where it is a number to us or the codebook lists it. Elsewhere its label says more.
-        listed = book.missing.union(*({*(entry.values or ()), *entry.missing} for _, entry in uses))
-        shown = {
-            code: label
-            for code, label in labels.items()
-            if code not in listed and (key(label) in listed or not is_number)
-        }
-        return relabel(to_labels(series), lambda code: shown.get(key(code), code)).cast(pl.String)
-    # Among commas, 33,333 would be thousands.
-    if (is_number and table.separator == "\t") or (
-        table.separator == ";" and series.str.contains(r"^\d+,\d{3}\b").any()
-    ):
-        return series.str.replace(r"^(\s*\d+),(\d+\s*%?\s*)$", "${1}.${2}")
-    if series.dtype == pl.Float64 and ((series == series.floor()) & (series.abs() < 2**53)).all():
-        return series.cast(pl.Int64)
-    return series
+
+def _uses(name: str, book: Codebook) -> list[tuple[OurColumn, Entry]]:
+    """The codebook's entries that read the column of this name."""
+    uses = []
+    for ours, entries in book.entries.items():
+        uses += [(ours, entry) for entry in entries if name_key(entry.source or "") == name]
+    return uses
+
+
+def _is_read_as_number(name: str, uses: list[tuple[OurColumn, Entry]]) -> bool:
+    fields = [ours.field for ours, entry in uses if entry.values is None]
+    named = our_column(name)
+    if named and not uses:
+        fields = [named.field]
+    return any(FIELDS[field].column_type in (ColumnType.NUMBER, ColumnType.AMOUNT) for field in fields)
+
+
+def _with_labels(codes: pl.Series, labels: dict[str, str], listed: set[str], is_number: bool) -> pl.Series:
+    """A code stays one where it is a number to us or the codebook lists it. Elsewhere its label says more."""
+    shown = {}
+    for code, label in labels.items():
+        if code not in listed and (key(label) in listed or not is_number):
+            shown[code] = label
+    return relabel(to_labels(codes), lambda code: shown.get(key(code), code)).cast(pl.String)
+
+
+def _with_decimal_points(column: pl.Series, always: bool) -> pl.Series:
+    """Decimal commas as points, if `always` or if one would pass for thousands among commas, as 33,333 would."""
+    text = column.cast(pl.String)
+    if not always and not text.str.contains(r"^\d+,\d{3}\b").any():
+        return column
+    return text.str.replace(r"^(\s*\d+),(\d+\s*%?\s*)$", "${1}.${2}").cast(column.dtype)
+
+
+def _is_whole(numbers: pl.Series) -> bool:
+    return ((numbers == numbers.floor()) & (numbers.abs() < 2**53)).all()

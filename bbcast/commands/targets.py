@@ -1,12 +1,12 @@
-"""Raking targets: reading them, matching a file's levels to them, and saying which can't be met."""
+"""Raking targets: what `weight` needs of a variable, and those of a --targets file."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
-from bbcast.arrays import Floats, Ints, first_true, group_sums
-from bbcast.errors import BbcastError, quoted
+from bbcast.arrays import Floats, Ints, first_true
+from bbcast.errors import BbcastError, place, quoted
 from bbcast.io.cells import Cells
 from bbcast.io.labels import map_labels, to_labels
 from bbcast.io.lookup import Lookup, read_lookup
@@ -14,56 +14,64 @@ from bbcast.io.problems import Log
 from bbcast.io.table import Table
 from bbcast.io.text import key, name_key
 from bbcast.settings.options import Input
-from bbcast.stats.rake import Target, Unreachable, rake
 
 
 class Variable(NamedTuple):
-    name: str
-    lookup: Lookup
-    rows: list[int]  # of that, one per level
+    """A variable to rake on."""
 
-    def target(self, table: Table, cells: Cells, position: int, missing: Collection[str]) -> Target:
-        """A Stata or SPSS column may match by code or by label."""
-        index = dict.fromkeys(["", *missing], len(self.rows))
-        index |= {key(self.lookup.labels["level"][row]): level for level, row in enumerate(self.rows)}
-        value_labels = table.value_labels.get(position, {})
-        index = {code: index[key(label)] for code, label in value_labels.items() if key(label) in index} | index
-        labels = to_labels(cells.raw(position))
-        levels = map_labels(labels, lambda text: index.get(key(text), -1), pl.Int32).to_numpy()
-        if (row := first_true(levels < 0)) is not None:
-            cure = f"Add the level to {self.lookup.name}, or list it under missing in a codebook (--map)"
-            raise cells.error(row, position, f"{quoted(labels[row])} has no target", cure)
-        shares = self.lookup.numbers["share"][self.rows]
-        return Target(levels, shares / shares.sum())
+    name: str
+    levels: Sequence[str]
+    codes: Ints  # each respondent's position in the levels, or their number for a blank
+    shares: Callable[[Ints], Floats]  # the levels' targets, as fractions, for the wave that has these rows
+    places: Sequence[str]  # where each level's target is given, for a message
+    merging: str  # how to merge its levels, for a message
 
     def error(self, level: int, cause: str, cure: str) -> BbcastError:
-        row = self.rows[level]
-        return self.lookup.error(row, "level", f"{self.name} {quoted(self.lookup.labels['level'][row])} {cause}", cure)
+        return BbcastError(f"{self.name} {quoted(self.levels[level])} {cause}", cure, self.places[level])
 
 
-def read_targets(given: Input, log: Log) -> list[Variable]:
+class GivenTargets(NamedTuple):
+    """One variable's rows of a --targets file."""
+
+    name: str
+    lookup: Lookup
+    rows: list[int]  # one for each level
+
+    def matched(self, table: Table, cells: Cells, position: int, missing: Collection[str]) -> Variable:
+        """The variable, with the levels of the wave's column at this position."""
+        levels = [self.lookup.labels["level"][row] for row in self.rows]
+        positions = dict.fromkeys(["", *missing], len(levels))
+        positions |= {key(label): level for level, label in enumerate(levels)}
+        # A Stata or SPSS column may match by code or by label.
+        for code, label in table.value_labels.get(position, {}).items():
+            if key(label) in positions:
+                positions.setdefault(code, positions[key(label)])
+
+        labels = to_labels(cells.raw(position))
+        codes = map_labels(labels, lambda label: positions.get(key(label), -1), pl.Int32).to_numpy()
+        row = first_true(codes < 0)
+        if row is not None:
+            cure = f"Add the level to {self.lookup.name}, or list it under missing in a codebook (--map)"
+            raise cells.error(row, position, f"{quoted(labels[row])} has no target", cure)
+
+        given = self.lookup.numbers["share"][self.rows]
+        places = [place(self.lookup.name, int(line), "level") for line in self.lookup.lines[self.rows]]
+        return Variable(self.name, levels, codes, lambda _: given / given.sum(), places, "Merge it with another level")
+
+
+def read_targets(given: Input, log: Log) -> list[GivenTargets]:
+    """The variables of a --targets file, whose shares may be fractions, percent or counts."""
     lookup = read_lookup(given, "--targets", ["variable", "level"], ["share"], log)
-    shares, names = lookup.require("share"), lookup.labels["variable"]
-    lookup.require_distinct(list(zip(map(name_key, names), map(key, lookup.labels["level"]), strict=True)), "level")
-    variables: dict[str, Variable] = {}
+    shares = lookup.require("share")
+    names, levels = lookup.labels["variable"], lookup.labels["level"]
+    lookup.require_distinct([(name_key(name), key(level)) for name, level in zip(names, levels, strict=True)], "level")
+    variables: dict[str, GivenTargets] = {}
     for row, name in enumerate(names):
-        variables.setdefault(name_key(name), Variable(name, lookup, [])).rows.append(row)
-    for name, _, rows in variables.values():
-        if not (0.97 <= (total := shares[rows].sum()) <= 1.03 or total >= 97):
-            cause = f"the shares of {name} add up to {total:g}"
-            raise lookup.error(rows[0], "share", cause, "Give fractions, percent or counts")
+        variable = variables.setdefault(name_key(name), GivenTargets(name, lookup, []))
+        variable.rows.append(row)
+    for variable in variables.values():
+        total = shares[variable.rows].sum()
+        if not (0.97 <= total <= 1.03 or total >= 97):
+            cause = f"the shares of {variable.name} add up to {total:g}"
+            raise lookup.error(variable.rows[0], "share", cause, "Give fractions, percent or counts")
     return list(variables.values())
-
-
-def raked(start: Floats, rows: Ints, targets: list[tuple[Variable, Target]], trim: float | None, of: str) -> Floats:
-    """The weights of these rows. `of` names their wave in messages."""
-    own = [Target(target.levels[rows], target.shares) for _, target in targets]
-    for (variable, _), target in zip(targets, own, strict=True):
-        held = group_sums(target.levels, len(target.shares) + 1, start)[:-1]
-        if (level := first_true((held == 0) & (target.shares > 0))) is not None:
-            raise variable.error(level, f"has no respondent{of}", "Merge it with another level")
-    try:
-        return rake(start, own, trim)
-    except Unreachable as failure:
-        cure = ("Raise --trim, or merge" if trim else "Merge") + " small levels, and check that the targets agree"
-        raise targets[failure.variable][0].error(failure.level, f"cannot reach its target{of}", cure) from None

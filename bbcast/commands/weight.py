@@ -1,4 +1,4 @@
-"""The table of `weight`: a file's own columns, with its weights raked to target shares."""
+"""The tables of `weight`: a file's own columns with its weights raked to target shares, and the balance."""
 
 from dataclasses import replace
 
@@ -6,78 +6,130 @@ import numpy as np
 import polars as pl
 
 from bbcast import progress
-from bbcast.arrays import Floats
-from bbcast.commands.passthrough import own_columns
-from bbcast.commands.targets import Variable, raked, read_targets
-from bbcast.io.cells import read_cells
+from bbcast.arrays import Floats, sort_by
+from bbcast.commands.census_targets import census_variables
+from bbcast.commands.passthrough import own_columns, own_requests
+from bbcast.commands.raking import Summary, WaveRows, rake_waves
+from bbcast.commands.targets import GivenTargets, read_targets
+from bbcast.errors import UsageError
+from bbcast.io.cells import Cells, read_cells
 from bbcast.io.formats import open_table
 from bbcast.io.labels import map_labels, spellings
 from bbcast.io.lookup import locate
 from bbcast.io.problems import Log
 from bbcast.io.sources import one_source
-from bbcast.io.table import ColumnType
-from bbcast.io.text import key
-from bbcast.result import Result
+from bbcast.io.table import Table
+from bbcast.io.text import key, name_key
+from bbcast.result import Result, columns, frame
 from bbcast.settings.conditions import parse_conditions
 from bbcast.settings.options import Input
 from bbcast.settings.weight import WeightSettings
-from bbcast.stats.rake import Target
-from bbcast.survey.codebook import load_codebook
+from bbcast.survey.codebook import Codebook, load_codebook
 from bbcast.survey.decode import decode
 from bbcast.survey.fields import OurColumn
 from bbcast.survey.filters import Filter
-from bbcast.survey.layout import find_layout, header_score
+from bbcast.survey.layout import Layout, find_layout, header_score
 from bbcast.survey.respondents import File, Respondents
+from bbcast.survey.unread import refuse_unread_states
+
+_BALANCE = columns("wave", "variable", "level", "before", "after", "target")
 
 
-def weight_table(file: Input, settings: WeightSettings) -> Result:
-    assert settings.targets is not None
-    log, book = Log(settings.strict), load_codebook(settings.map, {})
-    variables = read_targets(settings.targets, log)
-    keep = Filter([*book.keep, *parse_conditions(settings.where)], book)
-    names = [variable.name for variable in variables]
+def raking_summaries(result: Result) -> list[Summary]:
+    """What a result of `weight` says of each wave's weights."""
+    summaries: list[Summary] = result.about["raking"]
+    return summaries
+
+
+def weight_tables(file: Input, settings: WeightSettings) -> Result:
+    """The file with raked weights, and each level's share before and after."""
+    log = Log(settings.strict)
+    book = load_codebook(settings.map, {})
+    given = _given_targets(settings, log)
+    names = [each.name for each in given]
+    source = one_source(file, "wave")
     # Every row must come out again, so one that can't be read is an error.
-    table = open_table(one_source(file, "wave"), header_score(book, names), log.strictly(), settings.encoding)
+    table = open_table(source, header_score(book, names), log.strictly(), settings.encoding)
     positions = locate(table, names, "Name the file's own columns in --targets")
-    layout = find_layout(table, book, {}, ["weight", "wave"], log)
-    every_column = range(len(table.header))
-    raw = [(position, ColumnType.RAW) for position in every_column]
-    cells = read_cells(table, [*layout.requests, *keep.requests(table), *raw], log)
-    if dropped := [rows for _, rows in keep.left_out(table, cells, log)]:
-        cells = replace(cells, frame=cells.frame.filter(~pl.any_horizontal(dropped)))
-    keep.finish(cells.frame.height, log)
+    layout = _layout(table, book, settings, log)
+    cells = _kept_cells(table, layout, book, settings, log)
 
-    respondents = Respondents.of(File(layout, "", False, 0, cells.lines))
+    respondents = Respondents.of(File(layout, source.label, False, 0, cells.lines))
     decode(respondents, cells, {}, log)
     log.add_invalid(list(respondents.problems("weight", respondents.kept)), len(respondents), "weights")
-    targets = [(each, each.target(table, cells, positions[each.name], book.missing)) for each in variables]
+    variables = census_variables(respondents, settings, log) if settings.variables else []
+    variables += [each.matched(table, cells, positions[each.name], book.missing) for each in given]
+    output = own_columns(table, cells, book)
+    weight_positions = _weight_positions(table, layout)
+    del table, cells  # and with them the file's bytes
 
     progress.now("Raking")
-    weights = pl.Series("weight", _rake_each_wave(respondents, targets, settings.trim, log), nan_to_null=True)
-    output = own_columns(table, {position: cells.raw(position) for position in every_column}, book)
-    if (own := table.find("weight")) is None:
-        output[len(table.header)] = weights
-    # A codebook that names another column for the weight must find the raked ones there.
-    for position in [own, *(source.position for source in layout.sources.get(OurColumn("weight"), []))]:
-        if position is not None:
-            output[position] = weights.alias(output[position].name)
-    return Result({"wave": pl.DataFrame(list(output.values()))}, log.messages())
+    start = respondents.frame["weight"].to_numpy() if "weight" in respondents else np.ones(len(respondents))
+    waves = _rows_by_wave(respondents, start)
+    raked = rake_waves(start, waves, variables, settings.trim)
+    for summary in raked.summaries:
+        people, effect = summary.people, summary.effect_after
+        phrase = waves[summary.wave].phrase
+        log.note(f"The design effect{phrase} is {effect:.2f}: {people:,} people count as {people / effect:,.0f}.")
+
+    for position in weight_positions:
+        name = output[position].name if position in output else "weight"
+        output[position] = pl.Series(name, raked.weights, nan_to_null=True)
+    tables = {"wave": pl.DataFrame(list(output.values())), "balance": frame(_BALANCE, raked.balance)}
+    return Result(tables, log.messages(), about={"raking": raked.summaries})
 
 
-def _rake_each_wave(
-    respondents: Respondents, targets: list[tuple[Variable, Target]], trim: float | None, log: Log
-) -> Floats:
-    weights, wave, waves = np.ones(len(respondents)), np.zeros(len(respondents), np.int32), [""]
-    if "weight" in respondents:
-        weights = respondents.frame["weight"].to_numpy(writable=True)
+def _given_targets(settings: WeightSettings, log: Log) -> list[GivenTargets]:
+    given = [] if settings.targets is None else read_targets(settings.targets, log)
+    for each in given:
+        if name_key(each.name) in settings.variables:
+            raise UsageError(f"{each.name} is in both --on and --targets", "Leave it out of one")
+    return given
+
+
+def _layout(table: Table, book: Codebook, settings: WeightSettings, log: Log) -> Layout:
+    if not settings.variables:
+        return find_layout(table, book, {}, ["weight", "wave"], log)
+    layout = find_layout(table, book, {}, ["weight", "wave", "state", *settings.variables], log)
+    if not settings.state and not layout.parts("state"):  # or a state's poll would get the nation's targets
+        refuse_unread_states(table, layout, book)
+    return layout
+
+
+def _kept_cells(table: Table, layout: Layout, book: Codebook, settings: WeightSettings, log: Log) -> Cells:
+    """Every column of the rows that the filters keep."""
+    keep = Filter([*book.keep, *parse_conditions(settings.where)], book)
+    cells = read_cells(table, [*layout.requests, *keep.requests(table), *own_requests(table)], log)
+    dropped = [rows for _, rows in keep.left_out(table, cells, log)]
+    if dropped:
+        cells = replace(cells, frame=cells.frame.filter(~pl.any_horizontal(dropped)))
+    keep.finish(cells.frame.height, log)
+    return cells
+
+
+def _weight_positions(table: Table, layout: Layout) -> list[int]:
+    """The columns that get the raked weights: `weight`, added if need be, and any in which the codebook looks."""
+    own = table.find("weight")
+    mapped = [source.position for source in layout.sources.get(OurColumn("weight"), [])]
+    return [len(table.header) if own is None else own, *mapped]
+
+
+def _rows_by_wave(respondents: Respondents, weights: Floats) -> dict[str, WaveRows]:
+    """The rows that have a weight, by their wave's label. Those without a wave are one, named as the file is."""
+    file_label = respondents.files[0].label
+    labels = [""]
+    wave = np.zeros(len(respondents), np.int32)
     if "wave" in respondents:
-        waves += spellings(respondents.frame["wave"])
-        index = {key(label): position for position, label in enumerate(waves)}
-        wave = map_labels(respondents.frame["wave"], lambda label: index[key(label)], pl.Int32).to_numpy()
-    for position, label in enumerate(waves):
-        if len(rows := np.flatnonzero((wave == position) & ~np.isnan(weights))):
-            of = f" in wave {label}" if label else ""
-            weights[rows] = raked(weights[rows], rows, targets, trim, of)
-            effect = np.mean(weights[rows] ** 2)
-            log.note(f"The design effect{of} is {effect:.2f}: {len(rows):,} people count as {len(rows) / effect:,.0f}.")
-    return weights
+        labels += spellings(respondents.frame["wave"])
+        positions = {key(label): position for position, label in enumerate(labels)}
+        wave = map_labels(respondents.frame["wave"], lambda label: positions[key(label)], pl.Int32).to_numpy()
+    order, starts = sort_by(np.where(np.isnan(weights), len(labels), wave), len(labels) + 1)
+
+    waves = {}
+    for position, label in enumerate(labels):
+        rows = order[starts[position] : starts[position + 1]]
+        if len(rows) and label:
+            waves[label] = WaveRows(rows, f" in wave {label}")
+        elif len(rows):
+            waves[file_label if len(labels) == 1 else ""] = WaveRows(rows, "")
+    return waves

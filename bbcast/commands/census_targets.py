@@ -1,0 +1,157 @@
+"""The targets of `weight --on`: the census shares, the population and the previous result of the poll's area."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import polars as pl
+
+from bbcast.arrays import Bools, Floats, Ints, first_true, ratio
+from bbcast.commands.targets import Variable
+from bbcast.elections.demographics import Demographics
+from bbcast.elections.election import load_election
+from bbcast.elections.options import OTHER, in_order, is_no_vote, option_name
+from bbcast.elections.presets import past_aliases, preset
+from bbcast.errors import BbcastError, UsageError, counted, listed, quoted
+from bbcast.io.labels import distinct
+from bbcast.io.problems import Log
+from bbcast.settings import Settings
+from bbcast.settings.weight import WeightSettings
+from bbcast.stats.nation import is_enough, population_mean
+from bbcast.survey.levels import DID_NOT_VOTE, settle_level, settle_past_vote
+from bbcast.survey.places import NO_REGION, add_regions
+from bbcast.survey.respondents import Respondents
+
+_MERGING = "Leave the variable out of --on, or merge levels in a --targets file"
+
+
+def census_variables(respondents: Respondents, settings: WeightSettings, log: Log) -> list[Variable]:
+    """The variables of --on. The respondents must have been read with those fields, and with `state`."""
+    for name in settings.variables:
+        if name not in respondents:
+            cure = f'Name its column in a codebook (--map), as in {name} = "Q7"'
+            raise BbcastError(f"there is no column {name}", cure, respondents.files[0].layout.file)
+    targets = _AreaTargets(respondents, settings, log)
+    return [targets.variable(name) for name in settings.variables]
+
+
+class _AreaTargets:
+    """A wave's area is its one region, the nation if its regions hold most of it, or else those regions together."""
+
+    def __init__(self, respondents: Respondents, settings: WeightSettings, log: Log) -> None:
+        self._respondents = respondents
+        self._settings = settings
+        self._log = log
+        self._file = respondents.files[0].layout.file
+        self._options = self._past_options() if "past_vote" in settings.variables else ["dem", "rep"]
+        baseline = settings.baseline if "past_vote" in settings.variables else None
+        tables = Settings.taken_from(settings, baseline=baseline, demographics=None)
+        self._regions = add_regions(respondents, respondents.kept, tables)
+        self._region: Ints = respondents.frame["region"].to_numpy()
+        self._election = load_election(tables, self._options, self._regions, log)
+        self._demographics = Demographics.load(settings.demographics, log)
+
+    def variable(self, name: str) -> Variable:
+        if name == "state":
+            return self._state()
+        if name == "past_vote":
+            return self._past_vote()
+        return self._demographic(name)
+
+    def _demographic(self, name: str) -> Variable:
+        is_bundled = self._settings.demographics is None
+        if is_bundled and not (self._regions.us or self._regions.whole):
+            cause = f"the bundled shares are of the US, but the poll is of {listed(self._regions.names, 3)}"
+            raise BbcastError(cause, "Give its shares with --demographics or --targets", self._file)
+        levels = self._demographics.levels(name)
+        settle_level(self._respondents, name, levels)
+        by_region, nation = self._demographics.shares(name, self._regions, self._log)
+        source = "the 2018 census shares of all adults" if is_bundled else "the shares of --demographics"
+
+        def shares(rows: Ints) -> Floats:
+            return self._of_area(name, by_region, nation, rows, source)
+
+        return self._variable(name, levels, self._codes(name, levels, levels), shares)
+
+    def _past_options(self) -> list[str]:
+        """The options that past_vote is raked on: those that people recall, which the previous result must have."""
+        settings = self._settings
+        if settings.baseline is None and preset(settings.election).baseline is None:
+            cure = "Give --election with the presidential election that was polled, or --baseline FILE"
+            raise UsageError("past_vote needs the previous result", cure)
+        names = past_aliases(settings.election)
+        recalled = {option_name(label, names) for label in distinct(self._respondents.frame["past_vote"])}
+        if settings.baseline is None:
+            return in_order({"dem", "rep"} | (recalled & {OTHER}))
+        return in_order(option for option in recalled if not is_no_vote(option))
+
+    def _past_vote(self) -> Variable:
+        """Those who did not vote count as blank, so that the result holds among the voters."""
+        baseline, options = self._election.baseline, self._options
+        assert baseline is not None
+        settle_past_vote(self._respondents, options, past_aliases(self._settings.election))
+        codes = self._codes("past_vote", options, [*in_order([*options, OTHER]), DID_NOT_VOTE])
+
+        def shares(rows: Ints) -> Floats:
+            result = self._of_area("past_vote", baseline.states, baseline.nation, rows, "the previous result")
+            recalled = np.bincount(codes[rows], minlength=len(options) + 1)[:-1]
+            lacking = first_true((recalled > 0) & (result == 0))
+            if lacking is not None:  # raking would give these people no weight at all
+                cause = f"past_vote {quoted(options[lacking])} has no votes in the previous result"
+                raise BbcastError(cause, "Add them, or map the answer to other or missing in a codebook", self._file)
+            return result
+
+        return self._variable("past_vote", options, codes, shares)
+
+    def _state(self) -> Variable:
+        population = self._election.population
+        if population is None:
+            raise BbcastError("the regions' populations are unknown", "Give them with --population", self._file)
+        regions = len(self._regions)
+
+        def shares(rows: Ints) -> Floats:
+            polled = self._polled(rows)
+            lacking = first_true(polled & (population == 0))
+            if lacking is not None:
+                cause = f"{self._regions.names[lacking]} has no population"
+                raise BbcastError(cause, "Give it a row in --population", self._file)
+            return ratio(population * polled, population[polled].sum())
+
+        codes = np.where(self._region == NO_REGION, regions, self._region)
+        return self._variable("state", self._regions.names, codes, shares)
+
+    def _variable(self, name: str, levels: Sequence[str], codes: Ints, shares: Callable[[Ints], Floats]) -> Variable:
+        return Variable(name, levels, codes, shares, [self._file] * len(levels), _MERGING)
+
+    def _codes(self, name: str, levels: Sequence[str], allowed: Sequence[str]) -> Ints:
+        """Each respondent's position among the levels of a settled field. Refuses a cell that names none."""
+        for problem in self._respondents.problems(name, self._respondents.kept):
+            cure = f"In a codebook (--map), map it to one of {listed(allowed)} with values, or list it under missing"
+            raise BbcastError(f"the answer{problem.example} has no target for {name}", cure, problem.where)
+        codes = self._respondents.frame[name].to_physical().cast(pl.Int32)
+        return codes.fill_null(len(levels)).clip(0, len(levels)).to_numpy()
+
+    def _polled(self, rows: Ints) -> Bools:
+        """Which regions these rows come from."""
+        return np.bincount(self._region[rows] + 1, minlength=len(self._regions) + 1)[1:] > 0
+
+    def _of_area(self, name: str, by_region: Floats, nation: Floats, rows: Ints, source: str) -> Floats:
+        """The shares of the area that these rows come from."""
+        polled = self._polled(rows)
+        names = [self._regions.names[region] for region in np.flatnonzero(polled)]
+        population = self._election.population
+        is_most = population is None or is_enough(float(ratio(population[polled].sum(), population.sum())))
+        if self._regions.whole or not names:
+            area, shares = "the nation", nation
+        elif len(names) == 1:
+            area, shares = names[0], by_region[:, polled][:, 0]
+        elif population is None or (is_most and not np.isnan(nation).any()):
+            area, shares = "the nation", nation
+        else:
+            area = f"{counted(len(names), 'region')} together ({listed(names, 4)})"
+            shares = population_mean(by_region[:, polled], population[polled])[:, 0]
+            if np.isnan(by_region[:, polled]).any():
+                shares = np.full(len(shares), np.nan)
+        if np.isnan(shares).any():
+            raise BbcastError(f"there is no {name} for {area} in {source}", "Add its rows", self._file)
+        self._log.note(f"Raked to {source}, for {area}.")
+        return shares
