@@ -75,7 +75,12 @@ def read_cells(
     requests = list(dict.fromkeys(requests))
     types: dict[int, ColumnType] = {}
     for position, wanted in requests:
-        types[position] = ColumnType.RAW if position in types else wanted
+        if position not in types:
+            types[position] = wanted
+        elif {types[position], wanted} == {ColumnType.LABEL, ColumnType.RAW_CATEGORIES}:
+            types[position] = ColumnType.RAW_CATEGORIES
+        else:
+            types[position] = ColumnType.RAW
     rows = data_rows(table, types, log, keep_unanswered)
 
     columns = {LINE: rows[LINE]}

@@ -20,9 +20,9 @@ def data_rows(table: Table, types: Mapping[int, ColumnType], log: Log, keep_unan
     # A column of numbers without a gap shows that there is neither kind of row.
     if not any(cells.dtype.is_numeric() and not cells.has_nulls() for cells in file_columns(rows)):
         if not keep_unanswered:
-            rows = rows.filter(~_all_blank(rows.select(LINE, *map(str, types))))
+            rows = _without_blank_rows(rows, [rows[str(position)] for position in types])
         elif table.is_sheet or len(types) == len(table.header):
-            rows = rows.filter(~_all_blank(rows))
+            rows = _without_blank_rows(rows, file_columns(rows))
         rows = _without_headers(table, rows, log)
     if rows.is_empty():
         raise BbcastError("there are no rows under the header", "Export the file again", table.where())
@@ -34,13 +34,16 @@ def file_columns(rows: pl.DataFrame) -> list[pl.Series]:
     return sorted((cells for cells in rows if cells.name != LINE), key=lambda cells: int(cells.name))
 
 
-def _all_blank(rows: pl.DataFrame) -> pl.Series:
-    suspects = rows.with_row_index("row")
-    for cells in sorted(file_columns(rows), key=lambda cells: cells.null_count()):  # so that few stay suspects
-        own = suspects[cells.name]
+def _without_blank_rows(rows: pl.DataFrame, columns: list[pl.Series]) -> pl.DataFrame:
+    """The rows that have something in these columns. Filtering copies a frame, so it is done only if need be."""
+    suspects = pl.int_range(rows.height, dtype=pl.UInt32, eager=True)
+    for cells in sorted(columns, key=lambda cells: cells.null_count()):  # so that few stay suspects
+        own = cells.gather(suspects)
         is_blank = own.is_null() if own.dtype.is_numeric() else as_text(own).str.strip_chars().fill_null("") == ""
         suspects = suspects.filter(is_blank)
-    return pl.repeat(False, rows.height, eager=True).scatter(suspects["row"], True)
+        if suspects.is_empty():
+            return rows
+    return rows.filter(pl.repeat(True, rows.height, eager=True).scatter(suspects, False))
 
 
 def _without_headers(table: Table, rows: pl.DataFrame, log: Log) -> pl.DataFrame:
