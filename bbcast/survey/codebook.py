@@ -10,7 +10,7 @@ from typing import Any
 
 from bbcast.elections.options import option_name
 from bbcast.elections.regions import fips_states
-from bbcast.errors import BbcastError, listed, quoted
+from bbcast.errors import BbcastError, listed, printable, quoted
 from bbcast.io.dates import check_format
 from bbcast.io.encoding import to_utf8
 from bbcast.io.sources import read_bytes
@@ -18,6 +18,7 @@ from bbcast.io.text import is_blank, key, name_key
 from bbcast.settings.conditions import Condition, parse_conditions
 from bbcast.settings.reading import QUESTIONS
 from bbcast.survey.fields import FIELDS, Holds, OurColumn, our_column
+from bbcast.survey.poll import Poll, box_spelling, parse_poll
 
 _SETTINGS = ("from", "values", "missing", "scale", "codes", "format", "rest")
 
@@ -49,6 +50,7 @@ class Codebook:
     options: list[str] | None = None
     keep: list[Condition] = field(default_factory=list)
     whole_questions: set[str] = field(default_factory=set)  # those that one source column answers
+    poll: Poll = field(default_factory=Poll)
 
     @property
     def sources(self) -> set[str]:
@@ -86,6 +88,7 @@ def _as_toml(value: Any) -> Any:
 class _Parser:
     book: Codebook
     aliases: Mapping[str, str]
+    spellings: dict[str, str] = field(default_factory=dict)  # the first of each option
 
     def parse(self, written: dict[str, Any]) -> Codebook:
         book = self.book
@@ -96,20 +99,32 @@ class _Parser:
             elif name == "ignore":
                 book.ignore = frozenset(map(name_key, self._cells(at, value)))
             elif name == "options":
-                book.options = [option_name(each, self.aliases) for each in self._cells(at, value)]
+                book.options = [self._option(each) for each in self._cells(at, value)]
             elif name == "keep":
                 with self._at(at):
                     book.keep = parse_conditions(value)
+            elif name == "poll":
+                with self._at(at):
+                    book.poll = parse_poll(value, self.aliases)
             elif name in QUESTIONS:
                 book.whole_questions.add(name)
                 self._add_question(at, name, self._entries(at, value, OurColumn(name)))
             elif column:
+                if column.field in QUESTIONS:
+                    self._option(box_spelling(at))
                 self._add(at, column, self._entries(at, value, column))
             else:
                 raise book.error(
                     at, "this is none of bbcast's columns", "Use a name such as state, weight, own or own_dem"
                 )
+        book.poll = replace(book.poll, spellings=self.spellings)
         return book
+
+    def _option(self, spelled: str) -> str:
+        """The option that is spelled so. Its spelling is kept for readers."""
+        option = option_name(spelled, self.aliases)
+        self.spellings.setdefault(option, printable(spelled.strip()))
+        return option
 
     @contextmanager
     def _at(self, at: str) -> Iterator[None]:
@@ -219,7 +234,7 @@ class _Parser:
             raise self.book.error(at, f"the shares add up to {sum(shares.values()):g}", "Give them in percent")
         by_option: dict[str, float] = {}
         for name, share in shares.items():
-            option = option_name(name, self.aliases)
+            option = self._option(name)
             by_option[option] = by_option.get(option, 0) + share
         return by_option
 
