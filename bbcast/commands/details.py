@@ -1,7 +1,11 @@
 """What the views of a poll need to know besides its tables."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date
 from typing import NamedTuple
+
+import polars as pl
 
 from bbcast.arrays import Floats
 from bbcast.methods.core.swing import Swing
@@ -12,13 +16,22 @@ class Provenance(NamedTuple):
     """Where a report's figures come from. It holds no folder names and no cells, as the page gets passed around."""
 
     files: Sequence[str] = ()
-    made_up: bool = False
     remarks: Sequence[str] = ()
+
+
+class RowCount(NamedTuple):
+    read: int
+    left_out: Mapping[str, int]  # by reason
+
+    @property
+    def used(self) -> int:
+        return self.read - sum(self.left_out.values())
 
 
 class Details(NamedTuple):
     options: Sequence[str]
     sides: tuple[str, ...]  # the margin is the first minus the second; empty without a margin
+    signs: Floats | None  # each option's in the margin
     election: str | None
     region: str  # the word for one: state or region
     electoral_votes: float | None  # in all
@@ -27,8 +40,14 @@ class Details(NamedTuple):
     seed: int
     shared_error: float
     state_error: float
+    made_up: bool
+    first_day: date | None  # of the last wave's interviews
+    last_day: date | None
+    rows: RowCount
+    ordered: bool  # whether anything settles the order of the waves
+    polls: list[list[str]]  # the waves of each separate poll, ending in its latest
     swings: Mapping[str, Swing] = {}  # by wave
-    college_draws: Mapping[str, Floats] = {}  # the last wave's electoral votes by method, each (option, draw)
+    college_draws: Mapping[str, Mapping[str, Floats]] = {}  # by latest wave and method, each (option, draw)
     provenance: Provenance = Provenance()
 
     def side_ahead(self, margin: float) -> str:
@@ -40,3 +59,18 @@ def details_of(result: Result) -> Details:
     """The details that come with any poll command's result."""
     details: Details = result.about["details"]
     return details
+
+
+def each_poll(result: Result) -> list[Result]:
+    """The result cut down to the waves of each separate poll. Usually that is just the result."""
+    polls = details_of(result).polls
+    if len(polls) == 1:
+        return [result]
+    return [
+        replace(result, tables={name: _of_waves(table, waves) for name, table in result.items()}) for waves in polls
+    ]
+
+
+def _of_waves(table: pl.DataFrame, waves: list[str]) -> pl.DataFrame:
+    """A table without a wave column is over all waves, so it is of no one poll."""
+    return table.filter(pl.col("wave").is_in(waves)) if "wave" in table.columns else table.clear()

@@ -26,20 +26,28 @@ def forecast_tables(study: Study, wanted: Collection[str], national: bool) -> Re
     missing = _missing(study)
     making = [name for name in wanted if name not in missing]
     rows: dict[str, Rows] = defaultdict(list)
-    previous: Model | None = None
-    college_draws: dict[str, Floats] = {}
+    series = study.series
+    next_waves = {earlier: wave for wave, earlier in series.previous.items()}
+    awaiting: dict[str, Model] = {}  # the waves that a later one will be compared with
+    college_draws: dict[str, dict[str, Floats]] = {}
     swings = {}
     for forecasts in forecast_waves(study, national, making):
         if swing := forecasts.model.swing:
             swings[forecasts.label] = swing
             rows["swing"].append({"wave": forecasts.label} | swing_columns(swing, election))
         _add_forecast_rows(rows, study, forecasts, making, national)
-        if "change" in making and previous:
-            rows["change"] += change_rows(previous, forecasts, national, study.log)
+        if "change" in making:
+            if earlier := series.previous.get(forecasts.label):
+                rows["change"] += change_rows(awaiting[earlier], forecasts, national, study.log)
+                if next_waves[earlier] == forecasts.label:
+                    del awaiting[earlier]
+            if forecasts.label in next_waves:
+                awaiting[forecasts.label] = forecasts.model
         if "college" in making:
-            college_draws = drawn_votes(forecasts, study.log)
-            rows["college"] += college_rows(forecasts.label, college_draws, election.options, level)
-        previous = forecasts.model
+            won = drawn_votes(forecasts, study.log)
+            rows["college"] += college_rows(forecasts.label, won, election.options, level)
+            if any(poll[-1] == forecasts.label for poll in series.polls):
+                college_draws[forecasts.label] = won
 
     tables = {}
     for name, schema in _schemas(election.options, national).items():
@@ -98,6 +106,8 @@ def _missing(study: Study) -> dict[str, str]:
         missing["change"] = "--margin, to say whose lead to follow"
     elif len(study.waves) < 2:
         missing["change"] = "two waves or more"
+    elif not study.series.previous:
+        missing["change"] = "waves that share a region" if study.survey.ordered else "waves whose order is known"
     if not study.settings.draws:
         missing["draws"] = missing["college"] = "--draws above 0"
     if election.electoral_votes is None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from bbcast.commands import hidden_voters, representativeness
-from bbcast.commands.details import Provenance, details_of
+from bbcast.commands.details import Provenance, details_of, each_poll
 from bbcast.commands.fit import fit_tables
 from bbcast.commands.forecast import forecast_tables
 from bbcast.commands.study import FOR_FIT, FOR_FORECASTS, FOR_HIDDEN_VOTERS, FOR_REPRESENTATIVENESS, Study, open_study
@@ -17,7 +17,6 @@ from bbcast.io.problems import Log
 from bbcast.io.sources import Inputs
 from bbcast.result import Result, wanted_tables
 from bbcast.settings import Settings
-from bbcast.settings.simulation import MADE_UP
 from bbcast.survey.layout import Layout
 
 # A column that no forecast needs, such as age in a pollster's own bands, must not cost the whole report.
@@ -45,17 +44,19 @@ def report_tables(waves: Inputs, settings: Settings) -> Result:
     remarks = dict.fromkeys(remark.text for remark in study.log.remarks)
     provenance = Provenance(
         files=[Path(layout.file).name for layout in layouts],
-        made_up=any(MADE_UP in layout.header for layout in layouts),
         remarks=[folders.sub("", text) for text in remarks],
     )
-    details = details_of(results.get("national", results["forecast"]))
+    details = details_of(results["forecast"])
+    if "national" in results:
+        details = details._replace(college_draws=details_of(results["national"]).college_draws)
     return study.result(tables, {}, details._replace(provenance=provenance))
 
 
 def _analyses(study: Study) -> dict[str, Result]:
     results = {"forecast": forecast_tables(study, ("states", "accuracy"), national=False)}
     # Testing every region's move would take most of the time, and only a poll of one region shows it.
-    if results["forecast"]["states"]["state"].n_unique() == 1:
+    polls = each_poll(results["forecast"])
+    if any(poll["states"]["state"].n_unique() == 1 for poll in polls):
         results["forecast"] = forecast_tables(study, wanted_tables("forecast", None), national=False)
 
     def attempt(command: str, analyse: Callable[[Collection[str]], Result], say: Callable[[str], None]) -> None:

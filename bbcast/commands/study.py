@@ -1,7 +1,9 @@
 """What every analysis starts from: the waves, the election and the settings."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
@@ -10,11 +12,13 @@ import polars as pl
 
 from bbcast import progress
 from bbcast.arrays import Bools, Floats, Ints, group_sums
-from bbcast.commands.details import Details
+from bbcast.commands.details import Details, RowCount
+from bbcast.commands.series import Series, series_of
 from bbcast.elections.demographics import VARIABLES, Demographics
 from bbcast.elections.election import Election, load_election
 from bbcast.elections.presets import preset
 from bbcast.elections.regions import Regions
+from bbcast.elections.timing import check_dates
 from bbcast.errors import BbcastError, UsageError, listed, quoted
 from bbcast.io.problems import Log
 from bbcast.io.sources import Inputs
@@ -23,27 +27,42 @@ from bbcast.methods.core.poll import poll_of
 from bbcast.methods.core.sample import Sample
 from bbcast.result import Result
 from bbcast.settings import Settings
-from bbcast.survey.fields import CIRCLES, REASONS
+from bbcast.settings.simulation import MADE_UP
+from bbcast.survey.fields import fields_read_by
 from bbcast.survey.layout import Layout
-from bbcast.survey.read import read_survey
+from bbcast.survey.read import Survey, read_survey
 from bbcast.survey.wave import Wave
 
 MAX_DRAWN_SHARES = 20_000_000
 
 # The columns that each analysis reads besides the three questions.
-FOR_FIT = ("contacts",)
-FOR_FORECASTS = ("weight", "past_vote")
-FOR_HIDDEN_VOTERS = ("weight", *REASONS)
-FOR_REPRESENTATIVENESS = ("weight", *CIRCLES, *VARIABLES)
+FOR_FIT = fields_read_by("fit")
+FOR_FORECASTS = fields_read_by("forecast")
+FOR_HIDDEN_VOTERS = fields_read_by("hidden-voters")
+FOR_REPRESENTATIVENESS = fields_read_by("representativeness")
 
 
 @dataclass(frozen=True)
 class Study:
     settings: Settings
     log: Log
-    waves: list[Wave]
+    survey: Survey
     election: Election
     demographics: Demographics | None
+    made_up: bool  # whether any file came from `simulate`
+
+    @property
+    def waves(self) -> list[Wave]:
+        return self.survey.waves
+
+    @property
+    def unplaced(self) -> Counter[str]:
+        """The rows that belong to no wave, by reason."""
+        return self.survey.unplaced
+
+    @cached_property
+    def series(self) -> Series:
+        return series_of(self.waves, len(self.regions), self.survey.ordered)
 
     @property
     def regions(self) -> Regions:
@@ -76,9 +95,12 @@ class Study:
 
     def details(self) -> Details:
         settings, margin, votes = self.settings, self.election.margin, self.election.electoral_votes
+        read = self.unplaced.total() + sum(wave.tally.rows for wave in self.waves)
+        left_out = sum((wave.tally.left_out for wave in self.waves), self.unplaced)
         return Details(
             options=list(self.election.options),
             sides=margin.sides if margin else (),
+            signs=margin.signs(self.election.options) if margin else None,
             election=settings.election,
             region="state" if self.regions.us else "region",
             electoral_votes=None if votes is None else float(votes.sum()),
@@ -87,6 +109,12 @@ class Study:
             seed=settings.seed,
             shared_error=settings.shared_error,
             state_error=settings.state_error,
+            made_up=self.made_up,
+            first_day=self.waves[-1].first_day,
+            last_day=self.waves[-1].last_day,
+            rows=RowCount(read, dict(left_out.most_common())),
+            ordered=self.survey.ordered,
+            polls=self.series.polls,
         )
 
     def result(
@@ -115,12 +143,17 @@ def open_study(
     _limit_draws(settings.draws, 2, "Give fewer --draws; 1000 is enough for most uses")  # whatever the files hold
     demographics = Demographics.load(settings.demographics, log) if "age" in extras else None
     levels = {variable: demographics.levels(variable) for variable in VARIABLES} if demographics else {}
-    survey = read_survey(inputs, settings, extras, levels, log, [] if layouts is None else layouts)
+    layouts = [] if layouts is None else layouts
+    survey = read_survey(inputs, settings, extras, levels, log, layouts)
+    latest = survey.waves[-1]
+    if settings.election and latest.first_day and latest.last_day:
+        check_dates(settings.election, latest.first_day, latest.last_day, latest.files, log)
     polled = len(survey.regions)
     election = load_election(settings, survey.options, survey.regions, log)
     shares = len(survey.regions) * len(survey.options)
     _limit_draws(settings.draws, shares, f"Give --draws {MAX_DRAWN_SHARES // shares} or fewer")
-    study = Study(settings, log, survey.waves, election, demographics)
+    made_up = any(MADE_UP in layout.header for layout in layouts)
+    study = Study(settings, log, survey, election, demographics, made_up)
     if election.polls and (without := [wave.label for wave in study.waves if not election.polls_for(wave.label)]):
         log.note(f"--polls has no rows for wave {listed(without)}; its waves are {listed(sorted(election.polls))}.")
     if election.population is not None and not election.population[:polled].all():

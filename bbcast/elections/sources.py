@@ -5,14 +5,14 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from bbcast.elections.options import OTHER, option_name
+from bbcast.elections.options import OTHER, is_no_vote, option_name
 from bbcast.elections.presets import Preset, bundled
 from bbcast.elections.regions import Regions
 from bbcast.elections.totals import with_totals_marked
 from bbcast.errors import BbcastError, listed
 from bbcast.io.lookup import Lookup, locate, open_lookup, read_columns
 from bbcast.io.problems import Kind, Log, Problem
-from bbcast.io.table import ColumnType, Table
+from bbcast.io.table import Table
 from bbcast.settings.options import Input
 
 _NO_VOTES = Kind("cell", "filled in", "a blank beside other options' votes counts as 0", level="note")
@@ -49,7 +49,7 @@ def amounts(given: Input, flag: str, column: str, regions: Regions, log: Log) ->
     """A user's population or electoral votes: one number a region."""
     opened, layout = open_lookup(given, flag, ["state", column], log), f"{flag} takes the columns state, {column}"
     numbers = locate(opened, [column], layout)
-    lookup = read_columns(opened, _region_column(opened, numbers.values(), layout), numbers, how=ColumnType.COUNT)
+    lookup = read_columns(opened, _region_column(opened, numbers.values(), layout), numbers)
     if not lookup.require(column).any():
         raise lookup.error(0, column, "every row is 0", "Give a number for each region")
     return with_totals_marked(lookup, regions, log)
@@ -80,12 +80,13 @@ def votes(
     columns: dict[str, int] = {}
     others = {position: name for position, name in names.items() if name and position not in labels.values()}
     for position, option in others.items():
-        is_party = option in options or (OTHER in options and _BOOKKEEPING.isdisjoint(option.split("_")))
+        is_votes = _BOOKKEEPING.isdisjoint(option.split("_")) and not is_no_vote(option)
+        is_party = option in options or (OTHER in options and is_votes)
         if is_party and columns.setdefault(option, position) != position:
             raise table.named_twice(columns[option], position)
     if not (set(columns) & set(options)) - {OTHER}:
         raise BbcastError("no column names an option of the poll", layout, table.where())
-    lookup = read_columns(table, labels, columns, set(columns) - set(options), ColumnType.COUNT)
+    lookup = read_columns(table, labels, columns, set(columns) - set(options))
     if unread := [table.header[position] for position, option in others.items() if option not in lookup.numbers]:
         log.note(f"Not read from {table.name}, being no option of the poll: {listed(unread)}.")
     _fill_blanks(lookup, log)

@@ -9,7 +9,7 @@ from bbcast.elections.presets import bundled
 from bbcast.result import Result
 from bbcast.views import words
 from bbcast.views.report.palette import METHOD_STYLES, option_colours
-from bbcast.views.rows import last_wave, leading_method
+from bbcast.views.rows import last_wave, leading_rows
 from bbcast.views.words import Row
 
 _NAMES = {"dem": "Dem", "rep": "Rep", "other": "Other"}
@@ -23,13 +23,17 @@ def with_option_names(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(pl.col("option").replace(_NAMES))
 
 
+def with_leader_names(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.with_columns(pl.col("leader").replace(_NAMES))
+
+
 def method_name(method: str) -> str:
     return METHOD_STYLES[method].label
 
 
 class Content:
     def __init__(self, result: Result) -> None:
-        self.tables = result
+        self.tables = {name: table for name, table in result.items() if table.height}
         details = details_of(result)
         sides = details.sides
         self.details = details._replace(sides=tuple(map(option_name, sides)))
@@ -75,12 +79,8 @@ class Content:
     def lead(self) -> Row | None:
         """The headline's row. A poll of several regions that make no nation has none."""
         rows = self.overall()
-        return None if rows is None else _leading(last_wave(rows)).row(0, named=True)
+        return None if rows is None else with_leader_names(leading_rows(last_wave(rows))).row(0, named=True)
 
     @cached_property
     def lead_by_state(self) -> pl.DataFrame:
-        return _leading(self.states)
-
-
-def _leading(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.filter(method=leading_method(rows))
+        return with_leader_names(leading_rows(self.states))

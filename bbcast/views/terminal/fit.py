@@ -30,7 +30,7 @@ def view(result: Result) -> Iterator[Part]:
     columns = [Column("state", last["state"].to_list(), label=True), Column("n", [number(n, 0) for n in last["n"]])]
     columns += [Column(letter, [number(value, digits) for value in last[name]]) for letter, name, digits in _PARAMETERS]
     columns += [Column(question, [f"{each:.0%}" for each in last[f"weight_{question}"]]) for question in QUESTIONS]
-    columns.append(Column("", ["pooled" * (fit == "pooled") for fit in last["fit"]], label=True))
+    columns.append(Column("", ["pooled" if fit == "pooled" else "" for fit in last["fit"]], label=True))
     yield Grid(f"Parameters and weights, {last['wave'][0]}", columns, _KEY)
     if weights.height > 2:
         by_question = [

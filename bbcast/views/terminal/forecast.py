@@ -4,31 +4,35 @@ from typing import Any
 import polars as pl
 
 from bbcast.commands.details import Details, details_of
+from bbcast.elections.regions import WHOLE
 from bbcast.errors import counted, listed
 from bbcast.methods import METHODS
-from bbcast.outcomes.scoring import state_accuracy
+from bbcast.outcomes.scoring import scored_by_all, state_accuracy
 from bbcast.result import Result
-from bbcast.views import words
-from bbcast.views.rows import last_wave, leading_method, regions_led, scored_by_all, with_leaders
+from bbcast.views import basis, words
+from bbcast.views.rows import last_wave, leading_method, leading_rows
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
+from bbcast.views.terminal.polls import opening, poll_by_poll
 from bbcast.views.terminal.trend import lead_note, methods, trend
 from bbcast.views.words import chance, number, signed, span
 
 
 def view(result: Result) -> Iterator[Part]:
+    return poll_by_poll(result, _one_poll)
+
+
+def _one_poll(result: Result) -> Iterator[Part]:
     details, last = details_of(result), last_wave(result["states"])
-    method = leading_method(last)
-    chosen = last.filter(method=method)
-    basis = words.basis(method, last["wave"][0], int(chosen["n"].sum()), details)
+    wave, method, chosen = last["wave"][0], leading_method(last), leading_rows(last)
     if last["state"].n_unique() == 1:
         state = last["state"][0]
-        yield Lead(f"{state}: " * (state != "all") + words.headline(chosen.row(0, named=True), details))
-        yield basis
+        yield from opening(last, details, name="" if state == WHOLE else state)
         yield from methods(last, result["shares"].filter(state=state), method, details)
         yield from trend(result["states"].filter(state=state), result["change"].filter(state=state), method, details)
         return
-    yield Lead(_headline(chosen, details))
-    yield basis
+    yield Lead(words.sentences(_headline(chosen, details), basis.far_from_the_poll(method, wave, details)))
+    yield basis.basis(chosen)
+    yield basis.anchoring(method, wave, details)
     yield _margins(last, method, details) if details.sides else _shares(chosen, method, details)
     yield _moves(result["change"].filter(wave=last["wave"][0], method=method), details)
     if last["share_error"].count():
@@ -36,13 +40,17 @@ def view(result: Result) -> Iterator[Part]:
 
 
 def _headline(chosen: pl.DataFrame, details: Details) -> str:
-    rows = with_leaders(chosen, details, details.options)
-    sentence = f"If held today, {words.tally(regions_led(rows), details)}."
+    sentence = f"If held today, {words.tally(chosen, details)}."
     if not details.sides:
         return sentence
-    row = rows.sort("lead", maintain_order=True).row(0, named=True)
-    interval = f" ({words.interval(row, details)})" if row["margin_low"] is not None else ""
-    return f"{sentence} The closest is {row['state']}, at {words.lead(row['margin'], details)}{interval}."
+    row = chosen.sort("leader_margin", maintain_order=True).row(0, named=True)
+    if words.is_outsider(row, details):
+        figure = f"{row['leader']} +{row['leader_margin']:.1f}"
+    elif row["margin_low"] is None:
+        figure = words.lead(row["margin"], details)
+    else:
+        figure = f"{words.lead(row['margin'], details)} ({words.interval(row, details)})"
+    return f"{sentence} The closest is {row['state']}, {'a toss-up at' if words.is_toss_up(row) else 'at'} {figure}."
 
 
 def _margins(last: pl.DataFrame, method: str, details: Details) -> Grid:
@@ -62,6 +70,10 @@ def _margins(last: pl.DataFrame, method: str, details: Details) -> Grid:
             )
             ends = cells(each, lambda row: span(row["margin_low"], row["margin_high"]))
             columns.append(Column(f"{details.level:g}% interval", ends, optional=True))
+    outsiders = {
+        row["state"]: row["leader"] for row in leading_rows(last).to_dicts() if words.is_outsider(row, details)
+    }
+    columns.append(Column("led by", [outsiders.get(state, "") for state in states], label=True))
     columns.append(Column("result", [signed(actual[state]) for state in states]))
     return Grid(f"Margins in points, {words.margin_name(details)}", columns)
 
@@ -99,7 +111,7 @@ def _accuracy(last: pl.DataFrame, details: Details) -> Grid:
         Column("called\nright", [number(called, 0) for called in accuracy["called"]]),
         Column(f"inside {details.level:g}%\ninterval", ["" if c is None else f"{c:.0%}" for c in accuracy["coverage"]]),
         Column("Brier", [number(brier, 3) for brier in accuracy["brier"]]),
-        Column("", ["best" * (row == best) for row in range(accuracy.height)], label=True),
+        Column("", ["best" if row == best else "" for row in range(accuracy.height)], label=True),
     ]
     where = (
         f"the {counted(accuracy['states'][0], details.region)} that all cover" if common.height else "what each covers"

@@ -6,19 +6,21 @@ from bbcast.commands.details import details_of
 from bbcast.result import Result
 from bbcast.views import words
 from bbcast.views.rows import last_wave, leading_method
-from bbcast.views.terminal.layout import Column, Grid, Lead, Part
+from bbcast.views.terminal.layout import Column, Grid, Part
+from bbcast.views.terminal.polls import opening, poll_by_poll
 from bbcast.views.terminal.trend import methods, trend
 from bbcast.views.words import number, signed
 
 
 def view(result: Result) -> Iterator[Part]:
+    return poll_by_poll(result, _one_poll)
+
+
+def _one_poll(result: Result) -> Iterator[Part]:
     details, last = details_of(result), last_wave(result["national"])
     method = leading_method(last)
-    row = last.filter(method=method).row(0, named=True)
-    yield Lead(words.headline(row, details))
-    college = result["college"].filter(wave=row["wave"], method=method)
-    in_college = words.college_sentence(college, details) + " " if college.height else ""
-    yield in_college + words.basis(method, row["wave"], row["n"], details)
+    college = result["college"].filter(wave=last["wave"][0], method=method)
+    yield from opening(last, details, college=words.college_sentence(college, details) if college.height else "")
     yield from methods(last, result["shares"], method, details)
     yield from trend(result["national"], result["change"], method, details)
     if (result["accuracy"]["waves"] > 1).any():
@@ -26,13 +28,17 @@ def view(result: Result) -> Iterator[Part]:
 
 
 def _accuracy(accuracy: pl.DataFrame, has_margin: bool) -> Grid:
-    best = accuracy["margin_mae" if has_margin else "share_mae"].arg_min()
+    best, footnote = None, "Mean absolute errors, in points."
+    if accuracy["same_waves"].all():
+        best = accuracy["margin_mae" if has_margin else "share_mae"].arg_min()
+    else:
+        footnote += " The methods cover different waves, so these do not compare."
     columns = [
         Column("method", accuracy["method"].to_list(), label=True),
         Column("waves", [str(waves) for waves in accuracy["waves"]]),
         Column("share error", [number(error) for error in accuracy["share_mae"]]),
         Column("margin error", [number(error) for error in accuracy["margin_mae"]]),
         Column("bias", [signed(bias) for bias in accuracy["bias"]]),
-        Column("", ["best" * (row == best) for row in range(accuracy.height)], label=True),
+        Column("", ["best" if row == best else "" for row in range(accuracy.height)], label=True),
     ]
-    return Grid("Against the result, over all waves", columns, "Mean absolute errors, in points.")
+    return Grid("Against the result, over all waves", columns, footnote)

@@ -14,10 +14,8 @@ _LAST_WAVES = 12
 
 def methods(rows: pl.DataFrame, shares: pl.DataFrame, method: str, details: Details) -> Iterator[Part]:
     """With two or three options their shares stand beside the margins; more get a table of their own."""
-    wave, together = (
-        rows["wave"][0],
-        bool(details.sides) and len(details.options) <= 3 and "yes" not in details.options,
-    )
+    wave = rows["wave"][0]
+    together = bool(details.sides) and len(details.options) <= 3 and "yes" not in details.options
     if not together:
         yield _shares_grid(shares.filter(wave=wave), method, details)
     if details.sides or rows["share_error"].count():
@@ -61,12 +59,12 @@ def _margins_grid(rows: pl.DataFrame, method: str, details: Details, options: Se
         ]
     else:
         columns.append(Column("mean share error", [number(error) for error in errors]))
-    columns.append(Column("", ["closest" * (row == best) for row in range(rows.height)], label=True))
+    columns.append(Column("", ["closest" if row == best else "" for row in range(rows.height)], label=True))
     return Grid(f"Every method, {rows['wave'][0]}", columns, bold_rows=bold)
 
 
 def lead_note(details: Details) -> str:
-    return f"Lead is the chance that {details.sides[0]} is ahead if held today."
+    return f"Lead is the chance that {details.sides[0]} is ahead of {details.sides[1]} if held today."
 
 
 def trend(rows: pl.DataFrame, change: pl.DataFrame, method: str, details: Details) -> Iterator[Part]:

@@ -2,13 +2,13 @@
 
 import polars as pl
 
-from bbcast.outcomes.scoring import state_accuracy
+from bbcast.outcomes.scoring import scored_by_all, state_accuracy
 from bbcast.views.report.content import Content, method_name
 from bbcast.views.report.palette import METHOD_STYLES
 from bbcast.views.report.parts import Exhibit, Section, table
 from bbcast.views.report.sections.columns import METHOD, WAVE
 from bbcast.views.report.sections.errors import ERRORS, error_charts
-from bbcast.views.rows import last_wave, scored_by_all
+from bbcast.views.rows import last_wave
 
 _SCORED = pl.col("share_error").is_not_null()
 

@@ -24,6 +24,6 @@ def _intervals(content: Content) -> str:
     return (
         f"Each holds the middle {details.level:g}% of {details.draws:,} draws. A draw has sampling error, and an "
         f"error that no sample size removes: a standard deviation in the margin of {errors}. These sizes are assumed, "
-        "not measured from this poll. The defaults are how far US presidential poll averages missed on the eve of the "
-        "2016, 2020 and 2024 elections, and a single poll can miss by more."
+        "not measured from this poll. The defaults are how far single polls and poll averages have missed US "
+        "presidential elections. The anchored forecast weighs several sources, so its intervals are narrower."
     )

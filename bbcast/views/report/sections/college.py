@@ -8,6 +8,7 @@ from bbcast.views.report.content import Content, option_name, with_option_names
 from bbcast.views.report.palette import GREY, Style
 from bbcast.views.report.parts import Exhibit, Section, table
 from bbcast.views.report.sections.columns import METHOD, whole
+from bbcast.views.rows import leading_method
 from bbcast.views.words import Row, chance, number
 
 
@@ -15,7 +16,9 @@ def section(content: Content) -> Section:
     if (top := favourite(content)) is None:
         return Section("")
     details, name, rows = content.details, top["option"], _last_wave(content)
-    won = details.college_draws[top["method"]][[option_name(option) for option in details.options].index(name)]
+    won = details.college_draws[content.wave][top["method"]][
+        [option_name(option) for option in details.options].index(name)
+    ]
     majority = (details.electoral_votes or 0) // 2 + 1
     key = [Style(f"{name} has a majority", content.colours[name]), Style("Falls short", GREY)]
     binned = bins(won, majority)
@@ -43,7 +46,7 @@ def favourite(content: Content) -> Row | None:
     """The option with the most electoral votes, by the method that the map shows."""
     if "national-college" not in content.tables:
         return None
-    rows = _last_wave(content).filter(method=content.lead_by_state["method"][0])
+    rows = _last_wave(content).filter(method=leading_method(content.states))
     return rows.sort("votes", descending=True, maintain_order=True).row(0, named=True) if rows.height else None
 
 

@@ -80,13 +80,16 @@ def _methods(content: Content, rows: pl.DataFrame, lead: Row) -> Exhibit:
         caption += f" Bands are {content.interval}s."
     if rows["n"].null_count():
         caption += " A poll average or a baseline (the previous result) is a yardstick from outside this poll."
+    key = [style, others] if rows.height > 1 else [style]
+    if lead["actual_margin"] is not None:
+        key.append(RESULT)
     return Exhibit(
         "Every method",
         f"They range from {low} to {high}." if rows.height > 1 else f"The only one has {low}.",
         {content.margin_axis: chart},
         caption,
         table(rows, METHOD, *forecast_columns(content)),
-        [style, *[others] * (rows.height > 1), *[RESULT] * (lead["actual_margin"] is not None)],
+        key,
     )
 
 
@@ -98,7 +101,7 @@ def _shares(content: Content, rows: pl.DataFrame) -> Exhibit:
         "Shares of the vote",
         f"{top['option']} has the most, at {top['share']:.1f}%.",
         {"Percent": bars(names, [shares], [content.colours[name] for name in names])},
-        caption + f" Lines are {content.interval}s." * (top["low"] is not None),
+        caption if top["low"] is None else f"{caption} Lines are {content.interval}s.",
         table(rows, *_SHARE_COLUMNS),
     )
 

@@ -46,17 +46,20 @@ def _own_against_polls(content: Content) -> list[Exhibit]:
         return []
     own, polls = last_wave(paired).iter_rows(named=True)
     result = own["actual_margin"]
+    caption = "Own intention is what ordinary polls ask, so a wide gap may mean an unusual sample."
+    if rows["wave"].n_unique() > 1:
+        caption += " A flat line is one final average, repeated for every wave."
+    if own["margin_low"] is not None:
+        caption += f" The band is the {content.interval}."
     return [
         Exhibit(
             "Own intention against other polls",
             f"In {own['wave']}, own intention has {words.lead(own['margin'], content.details)} "
             f"and the poll average {words.lead(polls['margin'], content.details)}.",
             {content.margin_axis: over_waves(rows, styles, "method", MARGIN, signed=True, result=result)},
-            "Own intention is what ordinary polls ask, so a wide gap may mean an unusual sample."
-            + " A flat line is one final average, repeated for every wave." * (rows["wave"].n_unique() > 1)
-            + f" The band is the {content.interval}." * (own["margin_low"] is not None),
+            caption,
             table(rows, WAVE, METHOD, *forecast_columns(content)),
-            [*styles.values(), *[RESULT] * (result is not None)],
+            [*styles.values()] if result is None else [*styles.values(), RESULT],
             "In place of Figure S4",
         )
     ]

@@ -9,11 +9,11 @@ from bbcast.views.report.charts.canvas import Series, series
 from bbcast.views.report.charts.histogram import bins, histogram
 from bbcast.views.report.charts.rows import bars, dots
 from bbcast.views.report.charts.tiles import tile_map
-from bbcast.views.report.content import Content, option_name
+from bbcast.views.report.content import Content
 from bbcast.views.report.palette import BLANK, GREY, METHOD_STYLES, Style, tint
 from bbcast.views.report.parts import Exhibit, Section, TableColumn, table
 from bbcast.views.report.sections.columns import MARGIN, forecast_columns, region_column
-from bbcast.views.rows import regions_led, with_leaders
+from bbcast.views.rows import leading_method, regions_led
 
 _MIN_ON_A_MAP, _MAX_BARS, _CLOSEST = 10, 25, 12
 _LEADS = {"0–5": 0.25, "5–15": 0.55, "15+": 1.0}  # the strength of each one's colour
@@ -22,40 +22,37 @@ _LEADS = {"0–5": 0.25, "5–15": 0.55, "15+": 1.0}  # the strength of each one
 def section(content: Content) -> Section:
     if content.only_region:
         return Section("")
-    rows = _with_leaders(content)
+    rows = content.lead_by_state.rename({"leader_margin": "lead"})
     if content.region == "state" and rows.height >= _MIN_ON_A_MAP:
         exhibits = [_map(content, rows), _closest(content, rows)]
     elif rows.height > _MAX_BARS:
-        exhibits = [_spread(content, rows), _closest(content, rows)]
+        exhibits = [_distribution(content, rows), _closest(content, rows)]
     else:
         exhibits = [_bars(content, rows)]
     return Section(f"The {content.region}s", exhibits)
 
 
 def tally(content: Content) -> str:
-    return words.tally(regions_led(_with_leaders(content)), content.details)
-
-
-def _with_leaders(content: Content) -> pl.DataFrame:
-    return with_leaders(content.lead_by_state, content.details, [option_name(each) for each in content.details.options])
+    return words.tally(content.lead_by_state, content.details)
 
 
 def _map(content: Content, rows: pl.DataFrame) -> Exhibit:
     tiles, strengths = {}, list(_LEADS.values())
     for state, leader, lead, margin in rows.select("state", "leader", "lead", "margin").rows():
-        strength = strengths[bisect([5, 15], lead)] if content.sides else 1
-        number = words.signed(lead if margin is None else margin, int(lead < 0.95))
+        is_side = leader in content.sides
+        strength = strengths[bisect([5, 15], lead)] if is_side else 1
+        number = words.signed(margin if is_side else lead, decimals=1 if lead < 0.95 else 0)
         tiles[state] = tint(content.colours[leader], strength) if leader else BLANK, number
-    key = _leader_key(content, rows)
+    key = _leader_key(content, rows.filter(~pl.col("leader").is_in(content.sides)))
     if content.sides:
         first, second = (
             [Style(f"{side} {size}", tint(content.colours[side], _LEADS[size])) for size in _LEADS]
             for side in content.sides
         )
-        key = first[::-1] + second
-    caption = f"{_basis(rows)} All states, and DC, are drawn the same size." + " Grey ones have no forecast." * (
-        rows.height < 51
-    )
+        key = first[::-1] + second + key
+    caption = f"{_basis(rows)} All states, and DC, are drawn the same size."
+    if rows.height < 51:
+        caption += " Grey ones have no forecast."
     return Exhibit(
         "The map", f"{tally(content)}.", {_axis(content): tile_map(tiles)}, caption, _table(content, rows), key
     )
@@ -64,13 +61,13 @@ def _map(content: Content, rows: pl.DataFrame) -> Exhibit:
 def _bars(content: Content, rows: pl.DataFrame) -> Exhibit:
     rows, leads = _ranked(content, rows)
     charts = {_axis(content): bars(_names(content, rows), [leads], _colours(content, rows), bool(content.sides))}
-    caption = _basis(rows) + f" Lines are {content.interval}s." * bool(rows["margin_low"].count())
+    caption = words.sentences(_basis(rows), f"Lines are {content.interval}s." if rows["margin_low"].count() else "")
     return Exhibit(
         "Who leads where", f"{tally(content)}.", charts, caption, _table(content, rows), _leader_key(content, rows)
     )
 
 
-def _spread(content: Content, rows: pl.DataFrame) -> Exhibit:
+def _distribution(content: Content, rows: pl.DataFrame) -> Exhibit:
     """Too many regions for a bar each."""
     if content.sides:
         colours = content.leader_colour(1), content.leader_colour(-1)
@@ -113,7 +110,7 @@ def _axis(content: Content) -> str:
 
 
 def _basis(rows: pl.DataFrame) -> str:
-    return f"By the {rows['method'][0]} forecast for {rows['wave'][0]}, if held today."
+    return f"By the {leading_method(rows)} forecast for {rows['wave'][0]}, if held today."
 
 
 def _colours(content: Content, rows: pl.DataFrame) -> list[str]:

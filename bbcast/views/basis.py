@@ -1,0 +1,113 @@
+"""What a forecast rests on, in words: its respondents, its rows, and how far the poll moved the baseline."""
+
+import numpy as np
+import polars as pl
+
+from bbcast.arrays import Floats
+from bbcast.commands.details import Details, RowCount
+from bbcast.errors import counted, listed
+from bbcast.methods import BEST_FIRST
+from bbcast.methods.core.swing import Swing
+from bbcast.views.rows import leading_method
+from bbcast.views.words import Row, lead
+
+_FAR_FROM_THE_POLL = 5  # points
+_MUCH_SMALLER = 0.75  # an effective size, as a fraction of the count
+
+
+def basis(rows: pl.DataFrame) -> str:
+    """Which forecast these rows of one wave are, and from how many people."""
+    method = leading_method(rows)
+    sentence = f"This is the {method} forecast for {rows['wave'][0]}"
+    people, effective = int(rows["n"].sum()), rows["effective_n"].sum()
+    if people:
+        sentence += f", from {counted(people, 'respondent')}"
+        if effective < _MUCH_SMALLER * people:
+            sentence += f" (an effective sample of {effective:,.0f})"
+    others = rows.filter(pl.col("method") != method)
+    if others.height:
+        stand_ins = listed(f"{state} ({name})" for state, name in others.select("state", "method").rows())
+        return f"{sentence}. Where it has none, the next best stands in: {stand_ins}."
+    return f"{sentence}."
+
+
+def poll_alone(place: pl.DataFrame) -> Row | None:
+    """Of one place's rows in one wave, the best that rests on nothing but the poll, after the recommended one."""
+    others = {row["method"]: row for row in place.filter(~pl.col("recommended")).iter_rows(named=True)}
+    return next((others[method] for method in BEST_FIRST if method in others), None)
+
+
+def anchoring(method: str, wave: str, details: Details, poll: Row | None = None) -> str:
+    """What the poll alone gives, what the forecast gives and how much the poll counted, if it moved a baseline."""
+    swing = _swing_of(method, wave, details)
+    if swing is None:
+        return ""
+
+    def figure(shares: Floats) -> str:
+        return _figure(shares, swing, details)
+
+    text = (
+        f"The poll alone gives {figure(_poll_shares(swing, poll, details))} and the previous result was "
+        f"{figure(swing.baseline)}. The forecast is {figure(swing.forecast)}: "
+    )
+    if swing.trust == 1:
+        text += "all of its swing comes from the poll."
+    else:
+        text += f"the poll counts for {swing.trust:.0%} of its swing, and the swing expected beforehand for the rest."
+    if swing.recalled is not None and swing.recalled_baseline is not None:
+        text += (
+            f" Respondents recall their last vote as {figure(swing.recalled)}, against a real "
+            f"{figure(swing.recalled_baseline)} where they live"
+        )
+        weight = next((source.weight for source in swing.sources if source.name == "recall"), None)
+        text += ", so it was not used." if weight is None else f"; the change since then counts for {weight:.0%}."
+    return text
+
+
+def far_from_the_poll(method: str, wave: str, details: Details, poll: Row | None = None) -> str:
+    """A sentence for the headline, where the forecast is far from the poll's own figure."""
+    swing = _swing_of(method, wave, details)
+    if swing is None:
+        return ""
+    shares = _poll_shares(swing, poll, details)
+    if abs(_points(shares - swing.forecast, swing, details)) <= _FAR_FROM_THE_POLL:
+        return ""
+    alone, forecast = _figure(shares, swing, details), _figure(swing.forecast, swing, details)
+    return f"The poll alone gives {alone}, against this forecast's {forecast}."
+
+
+def row_account(count: RowCount) -> str:
+    """How many rows were read and used, and why the rest were not."""
+    if not count.left_out:
+        return f"Rows: {count.read:,} read, and all used."
+    reasons = "; ".join(f"{reason} ({rows:,})" for reason, rows in count.left_out.items())
+    return f"Rows: {count.read:,} read and {count.used:,} used. Left out: {reasons}."
+
+
+def separate_polls(details: Details) -> str:
+    why = "The waves share no region" if details.ordered else "Nothing settles the order of the waves"
+    return f"{why}, so they are shown as {len(details.polls)} separate polls, with no move between them."
+
+
+def _swing_of(method: str, wave: str, details: Details) -> Swing | None:
+    swing = details.swings.get(wave)
+    return swing if swing and swing.method == method else None
+
+
+def _poll_shares(swing: Swing, poll: Row | None, details: Details) -> Floats:
+    """Those of the row that a table shows, if there is one."""
+    if poll is None:
+        return swing.poll
+    return np.array([poll[f"share_{option}"] for option in details.options]) / 100
+
+
+def _points(shares: Floats, swing: Swing, details: Details) -> float:
+    """The margin, or without one the share of the forecast's largest option."""
+    return 100 * float(shares[swing.forecast.argmax()] if details.signs is None else details.signs @ shares)
+
+
+def _figure(shares: Floats, swing: Swing, details: Details) -> str:
+    points = _points(shares, swing, details)
+    return (
+        lead(points, details) if details.sides else f"{points:.1f}% for {details.options[int(swing.forecast.argmax())]}"
+    )
