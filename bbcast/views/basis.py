@@ -98,7 +98,7 @@ def _poll_shares(swing: Swing, poll: Row | None, details: Details) -> Floats:
     """Those of the row that a table shows, if there is one."""
     if poll is None:
         return swing.poll
-    return np.array([poll[f"share_{option}"] for option in details.options]) / 100
+    return np.array([poll[f"share_{option}"] / 100 for option in details.options])
 
 
 def _points(shares: Floats, swing: Swing, details: Details) -> float:

@@ -51,7 +51,7 @@ def test_regions_count_by_population(national):
         ("state,Democrat,Republican,other\nNorth,.35,.15,.5\nSouth,.3,.7,\n", 20),
         ("state,dem,rep\nNorth,70,30\nSouth,30,70\nall,51,49\n", 2),
         (
-            'Results\nstate,dem,rep,Total votes\nNorth,700,300,"1,000"\nSouth,"1,000","2,000","3,000"\nTotal,1,1,2\n',
+            'Results\nstate,dem,rep,Total votes\nNorth,700,300,"1,000"\nSouth,"1,000",2000,3000\nTotal,1700,2300,4000\n',
             -15,
         ),
         ("state,dem,rep\nSouth,1000,2000\n", None),
@@ -104,7 +104,7 @@ def test_a_region_without_a_population_is_named(national):
 
 
 def test_too_little_of_the_population_points_to_forecast(national):
-    with pytest.raises(bbcast.BbcastError, match=r"covers 40% .* bbcast forecast"):
+    with pytest.raises(bbcast.BbcastError, match=r"covers 40% .* bbcast.forecast"):
         national(population=POPULATION + "East,600\n")
 
 
@@ -164,3 +164,46 @@ def test_state_names_the_region_of_a_file_without_one():
         bbcast.forecast(wave, **election)["states"]
     )
     assert "read as a national poll" in said(bbcast.forecast(wave.drop("state"), **election), "note")
+
+
+@pytest.mark.parametrize("name", ["Somme", "Sum", "Mean"])
+def test_a_region_named_like_a_total_is_a_region(national, name):
+    wave = pl.DataFrame({"state": ["Aisne", "Oise", name], "own_a": [60, 60, 10], "own_b": [40, 40, 90]})
+    result = national(wave, population=f"state,adults\nAisne,400\nOise,600\n{name},450\n")
+    assert result["national"]["margin"][0] == pytest.approx((20 * 1000 - 80 * 450) / 1450)
+
+
+@pytest.mark.parametrize("name", ["Total", "Sverige", "Summa", ""])
+def test_a_row_that_holds_the_sum_is_the_nation_whatever_its_name(national, name):
+    votes = f"state,dem,rep\nNorth,700,300\nSouth,1000,2000\n{name},1700,2300\n"
+    table = national(population=f"{POPULATION}{name},400\n", results=votes, baseline=votes)["national"]
+    assert row(table, method="own")["share_dem"] == pytest.approx(52.5)
+    assert table["population_covered"].drop_nulls().to_list() == [1, 1]
+    assert table["actual_margin"][0] == row(table, method="baseline")["margin"] == pytest.approx(-15)
+
+
+def test_a_poll_averages_total_row_is_the_nation(national):
+    table = national(polls="state,dem,rep\nNorth,50,45\nSouth,40,55\nTotal,48,47\n")["national"]
+    assert row(table, method="polls")["margin"] == pytest.approx(1)
+
+
+def test_the_undecided_of_a_side_table_are_no_party(national):
+    wave = pl.DataFrame({"own_dem": [50], "own_rep": [40], "own_other": [10]})
+    result = national(wave, results="state,dem,rep,other,Don't know\nall,500,400,100,300\n")
+    assert result["national"]["share_error"][0] == pytest.approx(0)
+
+
+@pytest.mark.parametrize(("year", "margin", "college"), [(1988, -7.73, 0), (2000, 0.52, 0), (2012, 3.86, 538)])
+def test_early_presets_forecast_and_simulate(year, margin, college):
+    election = f"us-president-{year}"
+    result = bbcast.national(bbcast.simulate(election=election, respondents=800)["wave"], election=election, draws=10)
+    assert row(result["national"], recommended=True)["actual_margin"] == pytest.approx(margin, abs=0.02)
+    assert result["college"].filter(method="anchored")["votes"].sum() == pytest.approx(college)
+
+
+@pytest.mark.parametrize(("day", "message"), [("2020-10-20", "come after"), ("2012-10-20", "come before")])
+def test_interviews_about_another_election_are_refused(day, message):
+    wave = random_wave(states=["OH"]).with_columns(date=pl.lit(day))
+    with pytest.raises(bbcast.BbcastError, match=message):
+        bbcast.forecast(wave, election="us-president-2016")
+    assert bbcast.forecast(wave, election=f"us-president-{day[:4]}", draws=0)["states"].height

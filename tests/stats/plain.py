@@ -144,36 +144,3 @@ def forecasts(states, weighted, slopes="state", params=None):
 
 def mean(by_state, adults):
     return np.average(list(by_state.values()), axis=0, weights=[adults[state] for state in by_state])
-
-
-def anchored(states, options, adults, baseline, in_states, in_nation, slopes="state", tau=0.047, state_error=0.045):
-    """By state, the shares, and the trust in its poll. `in_states` and `in_nation` say where weights apply."""
-    weights = question_weights(states, slopes)
-    method = next(name for name in ("bootstrap", "fixed", *QUESTIONS) if name in weights)
-    weighted = forecasts(states, in_nation, slopes)
-    swing = mean({state: f - baseline[state] for state, f in weighted[method].items()}, adults)
-
-    recalled = {}
-    for state, own in weighted.get("own", {}).items():
-        voters = [p for p in states[state] if "own" in p and p["past_vote"] in options]
-        sizes = [(p["weight"] or 0) if in_nation else 1 for p in voters]
-        if sum(sizes):
-            votes = [[p["past_vote"] == option for option in options] for p in voters]
-            recalled[state] = own - np.average(votes, axis=0, weights=sizes)
-    if recalled:
-        swing = (swing + mean(recalled, adults)) / 2
-
-    answers = complete(states)
-    together, freedom = pool(answers)
-    spread = np.einsum("aik,bik->ab", together, together) / freedom
-    moved = {state: f - baseline[state] for state, f in forecasts(states, in_states, slopes)[method].items()}
-    shares, trust = {}, dict.fromkeys(baseline, 0)
-    for state, before in baseline.items():
-        local = 0
-        if state in moved:
-            w, n = weights[method][state], answers[state].shape[1]
-            trust[state] = tau**2 / (tau**2 + state_error**2 + 2 * w @ spread @ w / n)
-            local = trust[state] * (moved[state] - mean(moved, adults))
-        raw = np.maximum(0, before + swing + local)
-        shares[state] = raw / raw.sum()
-    return shares, trust

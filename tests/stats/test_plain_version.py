@@ -1,13 +1,12 @@
 """bbcast against the method written out a second time, on waves with every awkward kind of state."""
 
 import numpy as np
-import polars as pl
 import pytest
 
 import bbcast
 from tests.helpers import OPTIONS, QUESTIONS, STATES, row
 from tests.stats import plain
-from tests.stats.waves import adults, awkward_wave, result, shares_of
+from tests.stats.waves import adults, awkward_wave, shares_of
 
 REGIONS = [f"region {letter}" for letter in "abcdefghijkl"]
 ASKED = [QUESTIONS, ("own", "winner"), ("social", "winner"), ("own", "social"), ("own",), ("social",), ("winner",)]
@@ -27,20 +26,15 @@ def assert_same(found, expected):
         assert found[state] == near(expected[state]), state
 
 
-def assert_forecasts(wave, options, population, in_states, in_nation=True, baseline=None, **settings):
+def assert_forecasts(wave, options, population, in_states, in_nation=True, **settings):
     states, slopes = plain.people(wave, options), settings.get("slopes", "state")
     local, weighted = (plain.forecasts(states, w, slopes, settings.get("params")) for w in (in_states, in_nation))
 
     def covered(by_state):
         return sum(population[state] for state in by_state) / sum(population.values())
 
-    main = next(method for method in ("bootstrap", "fixed", *QUESTIONS) if method in weighted)
-    if baseline and covered(weighted[main]) >= 0.8:
-        anchored, _ = plain.anchored(states, options, population, baseline, in_states, in_nation, slopes)
-        local["anchored"] = weighted["anchored"] = anchored
-
     table = bbcast.forecast(wave, draws=0, **settings)["states"]
-    assert set(table["method"]) - {"polls", "baseline"} == set(local)
+    assert set(table["method"]) - {"anchored", "polls", "baseline"} == set(local)
     for method, expected in local.items():
         assert_same(shares_of(table, method, options), expected)
 
@@ -50,7 +44,7 @@ def assert_forecasts(wave, options, population, in_states, in_nation=True, basel
             bbcast.national(wave, draws=0, **settings)
         return
     table = bbcast.national(wave, draws=0, **settings)["national"]
-    assert set(table["method"]) - {"polls", "baseline"} == set(national)
+    assert set(table["method"]) - {"anchored", "polls", "baseline"} == set(national)
     for method, by_state in national.items():
         assert shares_of(table, method, options)[None] == near(plain.mean(by_state, population))
         assert row(table, method=method)["population_covered"] == near(covered(by_state))
@@ -81,7 +75,7 @@ def test_parameters_equal_the_plain_version(questions, count, slopes):
 @pytest.mark.parametrize("questions", ASKED, ids="+".join)
 def test_us_forecasts_equal_the_plain_version(questions):
     wave = awkward_wave(1, [state for state in STATES if state not in ("VT", "WY")], questions=questions)
-    assert_forecasts(wave, OPTIONS, adults(2020), False, baseline=result(2016), election="us-president-2020")
+    assert_forecasts(wave, OPTIONS, adults(2020), False, election="us-president-2020")
 
 
 @pytest.mark.parametrize(
@@ -95,12 +89,12 @@ def test_us_forecasts_equal_the_plain_version(questions):
 )
 def test_weighting_and_slopes_equal_the_plain_version(settings, in_states, in_nation):
     wave, election = awkward_wave(1, STATES), "us-president-2024"
-    assert_forecasts(wave, OPTIONS, adults(2024), in_states, in_nation, result(2020), election=election, **settings)
+    assert_forecasts(wave, OPTIONS, adults(2024), in_states, in_nation, election=election, **settings)
 
 
-def test_a_poll_of_a_few_us_states_is_weighted_and_not_anchored():
+def test_a_poll_of_a_few_us_states_is_weighted():
     wave = awkward_wave(3, STATES[:10])
-    assert_forecasts(wave, OPTIONS, adults(2020), True, baseline=result(2016), election="us-president-2020")
+    assert_forecasts(wave, OPTIONS, adults(2020), True, election="us-president-2020")
 
 
 @pytest.mark.parametrize("count", range(2, 9))
@@ -111,27 +105,11 @@ def test_another_countrys_forecasts_equal_the_plain_version(count):
     assert_forecasts(wave, options, weights, True)
 
 
-@pytest.mark.parametrize("count", [2, 4, 8])
-def test_anchoring_to_own_tables_equals_the_plain_version(count):
-    """One region has no respondent, and one option is new."""
-    options, rng = options_of(count), np.random.default_rng(5)
-    wave = awkward_wave(5, REGIONS[1:], options)
-    population = {region: 1 + 10 * wave.filter(state=region).height for region in REGIONS}
-    before = rng.integers(100, 9000, (len(REGIONS), count)) * (np.array(options) != "green")
-    table = pl.DataFrame({"state": REGIONS} | dict(zip(options, before.T, strict=True))).drop("green", strict=False)
-    people = pl.DataFrame({"state": REGIONS, "adults": population.values()})
-    baseline = dict(zip(REGIONS, before / before.sum(1, keepdims=True), strict=True))
-    states = plain.people(wave, options)
-    expected, _ = plain.anchored(states, options, population, baseline, True, True, tau=0.09, state_error=0.02)
-    found = bbcast.forecast(wave, baseline=table, population=people, swing_spread=9, state_error=2, draws=0)
-    assert_same(shares_of(found["states"], "anchored", options), expected)
-
-
 def test_frozen_forecasts_equal_the_plain_version():
     """The earlier waves have different states, and lack some of today's."""
     params = bbcast.fit({"a": awkward_wave(7, STATES[:30]), "b": awkward_wave(8, STATES[15:45])})
     wave, settings = awkward_wave(6, STATES), {"params": params["parameters"], "election": "us-president-2020"}
-    assert_forecasts(wave, OPTIONS, adults(2020), False, baseline=result(2016), **settings)
+    assert_forecasts(wave, OPTIONS, adults(2020), False, **settings)
 
 
 def test_n_counts_those_behind_each_forecast():

@@ -53,7 +53,7 @@ def test_the_first_sentence_has_the_recommended_margin_and_its_interval():
     result = bbcast.national(random_wave(), **ELECTION)
     best = row(result["national"], recommended=True)
     first = " ".join(screen("national", result).split("\n\n")[0].split())
-    assert re.findall(r"\d+\.\d", first) == [
+    assert re.findall(r"\d+\.\d", first)[:3] == [
         f"{abs(best[name]):.1f}" for name in ("margin", "margin_low", "margin_high")
     ]
 
@@ -99,4 +99,52 @@ def test_a_terminal_gets_its_tables_beside_the_file_and_progress_while_it_waits(
 
 def test_a_tie_is_nobodys_lead():
     wave = pl.DataFrame({"state": ["x", "y"], "own_a": [40, 30], "own_b": [40, 50], "own_c": 20})
-    assert screen("forecast", bbcast.forecast(wave)).startswith("If held today, b leads in 1 region.")
+    assert screen("forecast", bbcast.forecast(wave)).startswith("If held today, b leads in 1 region")
+
+
+def prose(command, *waves, **settings):
+    return " ".join(screen(command, getattr(bbcast, command)(*waves, **settings)).split())
+
+
+def test_every_sentence_names_a_third_party_that_leads():
+    wave = pl.DataFrame({"state": ["UT", "ID"] * 300, "own_dem": 30, "own_rep": 20, "own_mcmullin": 50})
+    assert prose("forecast", wave).startswith("If held today, mcmullin leads in 2 states.")
+    one = prose("forecast", wave.filter(state="UT"))
+    assert "mcmullin leads by 20.0 points, and dem is ahead of rep by 10.0" in one
+    assert "The chance that mcmullin is ahead" in one
+    assert "mcmullin leads" in bbcast.report(wave).about["html"]
+
+
+def test_a_leader_without_a_clear_chance_is_in_a_toss_up():
+    wave = pl.DataFrame({"own_dem": [50.1] * 300, "own_rep": 49.9})
+    assert prose("national", wave).startswith("If held today, it is a toss-up: dem leads rep by 0.2 points")
+    three_ways = pl.DataFrame({"own_a": [34] * 300, "own_b": 33, "own_c": 33})
+    assert "toss-up" in prose("national", three_ways)
+    assert "toss-up" not in prose("national", wave.with_columns(own_dem=60, own_rep=40))
+
+
+def test_the_headline_has_the_poll_beside_a_forecast_that_is_far_from_it():
+    wave = pl.DataFrame({"own_dem": [100] * 70 + [0] * 30, "past_vote": ["dem", "rep"] * 50})
+    text = prose("national", wave.with_columns(own_rep=100 - pl.col("own_dem")), **ELECTION)
+    assert "The poll alone gives dem +40.0, against this forecast's" in text
+    assert "the previous result was dem +2.2" in text
+    assert "recall their last vote as dem +0.0, against a real dem +2.2" in text
+
+
+def test_the_effective_size_and_every_row_are_accounted_for():
+    wave = pl.DataFrame({"own_dem": [100, 0, 0, None], "own_rep": [0, 100, 100, None], "weight": [4, 1, 1, 1]})
+    for text in (prose("national", wave), bbcast.report(wave).about["html"]):
+        assert "from 3 respondents (an effective sample of 2)" in text
+        assert "Rows: 4 read and 3 used. Left out: no answer" in text
+
+
+def test_polls_that_share_no_region_are_each_shown_with_no_move():
+    waves = {"west": random_wave(1, 50, ["CA"]), "south": random_wave(2, 50, ["TX"])}
+    text, page = prose("forecast", waves), bbcast.report(waves).about["html"]
+    assert ("CA: If held" in text, "TX: If held" in text, "last move" in text) == (True, True, False)
+    assert ("in California" in page, "in Texas" in page, "last move" in page) == (True, True, False)
+
+
+def test_a_report_takes_a_region_that_xml_cannot_hold():
+    wave = pl.DataFrame({"state": ["a\uffffb", "c"], "own_dem": 60, "own_rep": 40})
+    assert "a?b" in bbcast.report(wave, draws=0).about["html"]

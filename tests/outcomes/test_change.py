@@ -7,8 +7,8 @@ from scipy import stats
 
 import bbcast
 from bbcast.stats.statistics import holm, two_sided_p
-from tests.commands.unchanged import ELECTION, moved, panel, strangers
 from tests.helpers import random_wave, row
+from tests.outcomes.unchanged import ELECTION, moved, panel, strangers
 from tests.stats.waves import small_wave
 
 METHODS = ["own", "social", "winner", "bootstrap", "anchored"]

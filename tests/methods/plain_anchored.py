@@ -1,0 +1,116 @@
+"""The anchored forecast written a second time, slowly: a loop per person, and every matrix in full.
+
+It takes `tests.stats.plain`'s people and forecasts, and shares nothing with bbcast. Everything is in fractions.
+"""
+
+from types import SimpleNamespace
+
+import numpy as np
+
+from tests.helpers import QUESTIONS
+from tests.stats import plain
+
+US = {"recall_error": 0.05, "swing_error": 0.06, "spread": 0.04, "pull": 0.75}
+ELSEWHERE = {"recall_error": 0.10, "swing_error": np.inf, "spread": None, "pull": 0}
+
+
+def kish(sizes):
+    return sum(sizes) ** 2 / sum(size**2 for size in sizes)
+
+
+def sizes_of(group, question):
+    return [(person["weight"] or 0) * person["turnout"][question] for person in group if question in person]
+
+
+def level_signal(states, baseline, slopes):
+    """By state: the swing, its sum of weights and its sampling variance."""
+    mixes = plain.question_weights(states, slopes)
+    mix = mixes.get("bootstrap") or mixes.get("fixed") or {}
+    together, freedom = plain.pool(plain.complete(states))
+    found = {}
+    for state, group in states.items():
+        means = {q: plain.single(group, q, True) for q in plain.asked(states)}
+        usable = [q for q, mean in means.items() if mean is not None]
+        if not usable:
+            continue
+        weights = np.array([q in usable for q in QUESTIONS]) / len(usable)
+        if len(usable) == len(means) and state in mix:
+            weights = mix[state]
+        used = {q: weight for q, weight in zip(QUESTIONS, weights, strict=True) if weight > 0}
+        variance = (2 * (np.tensordot(weights, together, 1) ** 2).sum() + 2) / (freedom + 2)
+        found[state] = (
+            sum(weight * means[q] for q, weight in used.items()) - baseline[state],
+            sum(weight * sum(sizes_of(group, q)) for q, weight in used.items()),
+            variance / min(kish(sizes_of(group, q)) for q in used),
+        )
+    return found
+
+
+def recall_signal(states, options):
+    by_state, scatter, freedom = {}, 0, 0
+    for state, group in states.items():
+        voters = [person for person in group if "own" in person and person["past_vote"] in options]
+        sizes = sizes_of(voters, "own")
+        if sum(sizes):
+            moves = np.array([person["own"] - (np.array(options) == person["past_vote"]) for person in voters])
+            mean = np.average(moves, axis=0, weights=sizes)
+            scatter += kish(sizes) * np.average(((moves - mean) ** 2).sum(1), weights=sizes)
+            freedom += kish(sizes) - 1
+            by_state[state] = mean, sizes
+    variance = (2 * scatter + 2) / (freedom + 2)
+    return {state: (mean, sum(sizes), variance / kish(sizes)) for state, (mean, sizes) in by_state.items()}
+
+
+def anchored(states, options, votes, priors, traits=None, slopes="state", state_error=0.045, use_recall=True):
+    """The `shares` by state, the `nation`, the `weights` of the sources and the `covariance` of the states' margins."""
+    baseline = {state: counts / counts.sum() for state, counts in votes.items()}
+    signals = {"level": (level_signal(states, baseline, slopes), 0.07)}
+    if use_recall and (recall := recall_signal(states, options)):
+        signals["recall"] = recall, priors["recall_error"]
+    polled = list(signals["level"][0])
+    is_nation = sum(votes[state].sum() for state in polled) >= 0.8 * sum(votes.values()).sum()
+    area = list(votes) if is_nation else polled
+    n, seen = len(area), [area.index(state) for state in polled]
+    p = np.array([votes[state].sum() for state in area])
+    p, b = p / p.sum(), np.array([baseline[state] for state in area])
+    h = np.sqrt(b * (1 - b))
+    h = np.array([column / (p @ column) if column.any() else np.ones(n) for column in h.T]).T
+
+    means, precisions, y, total = {}, {}, np.zeros(b.shape), np.zeros(n)
+    for name, (by_state, error) in signals.items():
+        swings, sizes, samplings = (np.array(each) for each in zip(*by_state.values(), strict=True))
+        means[name] = sizes @ swings / sizes.sum()
+        precisions[name] = 1 / (error**2 + state_error**2 * p @ p + sizes**2 @ samplings / sizes.sum() ** 2)
+        for state, (swing, _, sampling) in by_state.items():
+            i = area.index(state)
+            y[i] += (swing - means[name] * h[i]) / (sampling + state_error**2)
+            total[i] += 1 / (sampling + state_error**2)
+    y, noise = y[seen] / total[seen, None], 1 / total[seen]
+
+    spread = priors["spread"]
+    if spread is None:
+        spread = np.sqrt(max(np.average(2 * (y**2).sum(1) - noise, weights=1 / noise), 0.04**2))
+    x = np.array([traits[state] for state in area]) if traits else np.zeros((n, 0))
+    k = spread**2 * np.eye(n) + 0.10**2 * x @ x.T
+    centring = np.eye(n) - np.outer(np.ones(n), p)
+    centred = centring @ k @ centring.T
+    lean = (b - p @ b)[seen]
+    r = np.diag(noise) + 1 + 2 * 0.15**2 * lean @ lean.T
+    gain = centred[:, seen] @ np.linalg.inv(centred[np.ix_(seen, seen)] + r)
+
+    variance = 1 / sum(precisions.values())
+    trust = 1 / (1 + variance / (priors["swing_error"] ** 2 + p @ k @ p))
+    weights = {name: trust * precision * variance for name, precision in precisions.items()}
+    last = sum(votes.values()) / sum(votes.values()).sum()
+    expected = np.zeros(len(options))
+    expected[:2] = priors["pull"] * (last[0] - last[1]) / 2 * np.array([-1, 1])
+    swing = (1 - trust) * expected + sum(weights[name] * means[name] for name in weights)
+    shares = np.maximum(b + swing * h + gain @ y, 0)
+    shares /= shares.sum(1, keepdims=True)
+    return SimpleNamespace(
+        shares=dict(zip(area, shares, strict=True)),
+        nation=p @ shares if is_nation else None,
+        swing=swing,
+        weights=weights,
+        covariance=trust * variance + centred - gain @ centred[seen],
+    )

@@ -1,0 +1,58 @@
+"""A move is measured only between waves that can be compared, and only on what both asked."""
+
+import polars as pl
+import pytest
+
+import bbcast
+from tests.helpers import random_wave, row, said
+
+SETTINGS = {"election": "us-president-2020", "draws": 50}
+
+
+def with_past_votes():
+    """Many more of them recall voting dem than would now, so past votes move the forecast."""
+    wave = random_wave(n=1500)
+    return wave.with_columns(past_vote=pl.Series(["dem"] * 3 + ["rep"] * 2).gather(pl.int_range(1500, eager=True) % 5))
+
+
+@pytest.mark.parametrize("dropped", ["past_vote", "^winner_.*$", "^social_.*$", "^own_.*$", "own_turnout"])
+@pytest.mark.parametrize("ids", [True, False], ids=["panel", "no ids"])
+@pytest.mark.parametrize("first_is_whole", [True, False])
+def test_the_same_answers_with_a_question_missing_are_no_move(dropped, ids, first_is_whole):
+    whole = with_past_votes() if ids else with_past_votes().drop("id")
+    waves = [whole, whole.drop(dropped)] if first_is_whole else [whole.drop(dropped), whole]
+    change = bbcast.national(dict(zip("12", waves, strict=True)), table="change", **SETTINGS)["change"]
+    assert "anchored" in change["method"]
+    assert change["change"].abs().max() < 1e-8
+    assert change["p"].min() > 0.99
+
+
+def test_a_later_wave_gets_past_votes_by_id_and_an_earlier_one_does_not():
+    whole = with_past_votes()
+    waves = {"1": whole.drop("past_vote"), "2": whole, "3": whole.drop("past_vote").reverse()}
+    result = bbcast.national(waves, method="anchored", **SETTINGS)
+    without, asked, carried = result["national"]["margin"]
+    assert carried == pytest.approx(asked)
+    assert abs(without - asked) > 1
+    assert "measured on what both asked" in said(result, "note")
+
+
+def test_a_wave_is_compared_with_the_last_one_that_shares_a_region():
+    waves = {f"w{i}": random_wave(i, 50, [state]) for i, state in enumerate(["CA", "TX", "CA", "TX"])}
+    change = bbcast.forecast(waves, method="own", **SETTINGS)["change"]
+    assert change["state", "previous", "wave"].rows() == [("CA", "w0", "w2"), ("TX", "w1", "w3")]
+
+
+def test_waves_of_unknown_order_have_no_move(tmp_path):
+    for seed, name in enumerate(["harvest", "frost"]):
+        random_wave(seed).write_csv(tmp_path / f"{name}.csv")
+    result = bbcast.national(tmp_path, draws=0)
+    assert result["change"].is_empty()
+    assert "order" in result.missing["change"]
+
+
+def test_an_accuracy_table_says_when_its_methods_cover_different_states():
+    every, most = random_wave(), random_wave().filter(pl.col("state") != "WY")
+    table = bbcast.forecast({"1": every, "2": most}, table="accuracy", **SETTINGS)["accuracy"]
+    assert table["wave", "same_states"].unique(maintain_order=True).rows() == [("1", True), ("2", False)]
+    assert [row(table, wave="2", method=each)["states"] for each in ("own", "anchored", "baseline")] == [50, 51, 51]
