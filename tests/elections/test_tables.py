@@ -51,7 +51,7 @@ def test_regions_count_by_population(national):
         ("state,Democrat,Republican,other\nNorth,.35,.15,.5\nSouth,.3,.7,\n", 20),
         ("state,dem,rep\nNorth,70,30\nSouth,30,70\nall,51,49\n", 2),
         (
-            'Results\nstate,dem,rep,Total votes\nNorth,700,300,"1,000"\nSouth,"1,000",2000,3000\nTotal,1700,2300,4000\n',
+            'Results\nstate,dem,rep,Total votes\nNorth,700,300,"1,000"\nSouth,1000,2000,3000\nTotal,1700,2300,4000\n',
             -15,
         ),
         ("state,dem,rep\nSouth,1000,2000\n", None),

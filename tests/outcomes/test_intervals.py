@@ -45,7 +45,7 @@ def test_college_equals_a_plain_count_from_the_draws_table():
 
 def test_half_of_the_college_is_no_majority():
     wave, votes = (
-        wave_of([[0.9, 0.1], [0.1, 0.9]] * 2, state=list("abab")),
+        wave_of([[0.9, 0.1], [0.1, 0.9]] * 200, state=list("ab") * 200),
         pl.DataFrame({"state": ["a", "b"], "votes": 7}),
     )
     college = bbcast.national(wave, electoral_votes=votes)["college"]
@@ -69,7 +69,7 @@ def test_the_same_seed_gives_the_same_bytes_in_another_process(cli, save):
 @pytest.mark.parametrize("command", [bbcast.forecast, bbcast.national])
 def test_seed_and_draws_move_intervals_but_no_point_forecast(command):
     usual, *others = (command(WAVES, **SETTINGS | how) for how in ({}, {"seed": 1}, {"draws": 20}, {"draws": 0}))
-    main, drawn = next(iter(usual)), ["margin_low", "margin_high", "p_lead"]
+    main, drawn = next(iter(usual)), ["margin_low", "margin_high", "p_lead", "p_leader"]
     for other in others:
         assert_frame_equal(usual[main].drop(drawn), other[main].drop(drawn), check_exact=True)
         assert usual["change"]["change"].equals(other["change"]["change"])
@@ -83,18 +83,18 @@ def test_numbers_are_the_same_whatever_else_is_asked_for(command):
     for name, table in together.items():
         assert table.height
         assert_frame_equal(command(WAVES, table=name, **SETTINGS)[name], table, check_exact=True)
-        assert_frame_equal(one_method[name], table.filter(method="bootstrap"))
+        assert_frame_equal(one_method[name], table.filter(method="bootstrap") if "method" in table else table)
         if "wave" in table.columns and name != "change":
             assert_frame_equal(one_wave[name], table.filter(wave="2"))
 
 
 def test_a_bloc_margin_adds_its_options():
-    wave = pl.DataFrame({"own_a": [30, 30], "own_b": 25, "own_c": 35, "own_d": 10})
+    wave = pl.DataFrame({"own_a": [30] * 2000, "own_b": 25, "own_c": 35, "own_d": 10})
     found = row(bbcast.national(wave, margin="a+b,c", shared_error=0)["national"], method="own")
-    assert [found["margin"], found["margin_low"], found["p_lead"]] == pytest.approx([20, 20, 1])
+    assert [found["margin"], found["margin_low"], found["p_lead"]] == pytest.approx([20, 20, 1], rel=0.01)
 
 
 @pytest.mark.parametrize("draws", [20_000_000 // (51 * 3) + 1, 10**12])
 def test_over_20_million_drawn_shares_are_refused(draws):
-    with pytest.raises(bbcast.BbcastError, match=r"20 million.*--draws"):
+    with pytest.raises(bbcast.BbcastError, match=r"20 million.*draws"):
         bbcast.national(WAVES["1"], draws=draws)

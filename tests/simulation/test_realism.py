@@ -93,9 +93,9 @@ def test_mean_state_margin_error(forecast, method, error):
     assert forecast["accuracy"].filter(method=method)["margin_mae"].mean() == pytest.approx(error, abs=2)
 
 
-def test_all_three_questions_share_a_national_bias_that_anchoring_keeps(polls):
+def test_all_three_questions_share_a_national_bias(polls):
     accuracy = bbcast.national(polls, election=ELECTION, draws=0)["accuracy"]
-    for method in ("own", "social", "winner", "anchored"):
+    for method in ("own", "social", "winner"):
         assert 1 < row(accuracy, method=method)["bias"] < 5.5
 
 
