@@ -31,16 +31,9 @@ def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def description(
-    group: str,
-    metavar: str,
-    text: str,
-    choices: Collection[str] = (),
-    within: tuple[float, float] | None = None,
-    written: bool = False,
-) -> dict[str, Any]:
-    """The metadata of a field, from which help and the checks are made."""
-    return {"group": group, "metavar": metavar, "help": text, "choices": choices, "within": within, "written": written}
+def description(group: str, metavar: str, text: str) -> dict[str, Any]:
+    """The metadata of a field that takes any value of its type. Help and the checks are made from it."""
+    return {"group": group, "metavar": metavar, "help": text, "choices": (), "within": None, "written": False}
 
 
 def option(
@@ -53,7 +46,8 @@ def option(
     written: bool = False,
 ) -> Default:
     """A dataclass field that is both a flag and a keyword. `written` marks the path of an output."""
-    return field(default=default, kw_only=True, metadata=description(group, metavar, text, choices, within, written))
+    metadata = description(group, metavar, text) | {"choices": choices, "within": within, "written": written}
+    return field(default=default, kw_only=True, metadata=metadata)
 
 
 def same_as(group: type["Options"], name: str) -> Any:
