@@ -119,14 +119,22 @@ def _chart(result: Result, id_prefix: str) -> str:
 def _first_exhibit(result: Result) -> Exhibit | None:
     if result.command not in _SECTIONS:
         return None
-    if result.command != "report":  # name the tables as the report does
-        tables = {f"{result.command}-{name}": table for name, table in result.items() if table.height}
-        result = replace(result, tables=tables)
-    if "forecast-states" not in result:
-        return None
-    content = Content(result)
+    content = _content(result)
     exhibits = (exhibit for each in _SECTIONS[result.command] for exhibit in each.section(content).exhibits)
     return next(exhibits, None)
+
+
+def _content(result: Result) -> Content:
+    """One command's tables, under the names that they have in a report."""
+    if result.command == "report":
+        return Content(result)
+    tables = {f"{result.command}-{name}": table for name, table in result.items() if table.height}
+    # A report reads its last wave from the states' table. Without one, the main table has the same waves.
+    tables.setdefault("forecast-states", result.main)
+    content = Content(replace(result, tables=tables))
+    if result.command != "forecast":
+        content.only_region = None
+    return content
 
 
 def _on_white(html: str, width: int) -> str:

@@ -17,6 +17,8 @@ from tests.helpers import random_wave
 TWO = "state,own_dem,own_rep\n=cmd|x,60,40\n-3,55,40\n"
 SHARES = "share_dem,share_rep"
 SCORES = "margin,margin_low,margin_high,p_lead,actual_margin,margin_error,share_error"
+LEADER = "weighted,effective_n,leader,leader_margin,p_leader"
+SWING = "wave,source,swing,error,weight"
 
 
 def test_a_pipe_gets_the_main_table_as_the_api_gives_it(cli):
@@ -32,12 +34,14 @@ def test_a_folder_gets_every_table_with_the_contracts_columns_even_when_empty(cl
     for command in ("forecast", "national"):
         assert cli(command, "wave.csv", "-o", "out/").stdout == ""
     assert {path.name: path.read_text().splitlines()[0] for path in (tmp_path / "out").iterdir()} == {
-        "forecast-states.csv": f"wave,state,method,recommended,n,{SHARES},{SCORES}",
-        "forecast-accuracy.csv": "wave,method,states,share_mae,margin_mae,bias,called,coverage,brier",
+        "forecast-states.csv": f"wave,state,method,recommended,n,{SHARES},{SCORES},{LEADER}",
+        "forecast-accuracy.csv": "wave,method,states,share_mae,margin_mae,bias,called,coverage,brier,same_states",
+        "forecast-swing.csv": SWING,
+        "national-swing.csv": SWING,
         "forecast-shares.csv": "wave,state,method,option,share,low,high",
         "forecast-change.csv": "wave,previous,state,method,change,se,p,overlap",
-        "national-national.csv": f"wave,method,recommended,n,population_covered,{SHARES},{SCORES}",
-        "national-accuracy.csv": "method,waves,share_mae,margin_mae,bias",
+        "national-national.csv": f"wave,method,recommended,n,population_covered,{SHARES},{SCORES},{LEADER}",
+        "national-accuracy.csv": "method,waves,share_mae,margin_mae,bias,same_waves",
         "national-shares.csv": "wave,method,option,share,low,high",
         "national-change.csv": "wave,previous,method,change,se,p,overlap",
         "national-college.csv": "wave,method,option,votes,low,high,p_majority",
