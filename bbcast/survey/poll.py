@@ -17,7 +17,7 @@ Bloc = frozenset[str]  # of options. A lone option is a bloc of one
 
 FACTS = ("title", "sponsor", "pollster", "population", "sampling", "mode")
 _LONGEST_FACT = 1000
-_LONGEST_NAME = 80
+LONGEST_NAME = 80
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ def _text(what: str, value: Any, longest: int) -> str:
 
 
 def _name(option: str, value: Any) -> str:
-    name = _text(f"the name of {quoted(option)}", value, _LONGEST_NAME)
+    name = _text(f"the name of {quoted(option)}", value, LONGEST_NAME)
     if not name:
         raise BbcastError(f"the name of {quoted(option)} is empty", "Give one, or delete the line")
     return name
@@ -121,7 +121,7 @@ def _name(option: str, value: Any) -> str:
 
 def _colour(option: str, value: Any) -> str:
     """The colour as #rrggbb, so that nothing else can reach a style sheet."""
-    colour = _text(f"the colour of {quoted(option)}", value, _LONGEST_NAME).lower()
+    colour = _text(f"the colour of {quoted(option)}", value, LONGEST_NAME).lower()
     if re.fullmatch(r"#[0-9a-f]{6}", colour):
         return colour
     if re.fullmatch(r"#[0-9a-f]{3}", colour):

@@ -1,7 +1,10 @@
+import json
 import re
-import tomllib
+
+import pytest
 
 import bbcast
+from tests.helpers import said
 
 UNTIDY = (
     "state,weight,own_dem,own_rep,age,note\n"
@@ -40,19 +43,6 @@ def test_a_wave_that_would_be_refused_still_gets_its_tables_and_exits_1(cli, sav
     assert cli("check", save(UNTIDY)).returncode == 0
 
 
-def test_an_unknown_export_gets_likely_columns_and_a_starter_codebook_that_works(save):
-    result = bbcast.check(save(EXPORT))
-    keys = ["id", "state", "weight", "own", *["QUESTION1_OPTION"] * 2, *["QUESTION2_OPTION"] * 2]
-    assert result["columns"]["read_as"].to_list() == [f"perhaps {key}" for key in keys] + [None]
-    starter = result.about["codebook"]
-    assert tomllib.loads(starter) == {}
-    book = save(re.sub(r"# (own|state|weight) = ", r"\1 = ", starter), "book.toml")
-    assert bbcast.forecast(save(EXPORT), map=book)["states"].select("state", "margin").rows() == [
-        ("IA", -100),
-        ("OH", 100),
-    ]
-
-
 def test_too_many_regions_for_the_default_draws_would_be_refused(save):
     header = "state," + ",".join(f"own_{letter}" for letter in "abcdefgh")
     wave = save(header + "\n" + "".join(f"r{i},30,10,10,10,10,10,10,10\n" for i in range(3000)))
@@ -60,20 +50,55 @@ def test_too_many_regions_for_the_default_draws_would_be_refused(save):
     assert bbcast.check(wave, draws=833).about["refusals"] == []
 
 
-def test_the_starter_codebook_goes_by_wording_and_leaves_out_the_undecided(save):
-    names = [
-        f"% of your {who} - {party}"
-        for who in ("state", "contacts")
-        for party in ("Democrat", "Republican", "Someone else")
+def test_an_unknown_export_gets_likely_columns_and_a_draft_that_works(save):
+    result = bbcast.check(save(EXPORT))
+    assert result["columns"]["read_as"].to_list() == [
+        *(f"perhaps {key}" for key in ("id", "state", "weight", "own")),
+        *[None] * 5,
     ]
-    rows = ["Biden,Trump,60,40,,50,45,5", "Trump,Biden,55,45,0,50,50,", "Not sure,Did not vote,50,45,5,70,30,0"]
-    starter = bbcast.check(save(",".join(["Vote", "2020 vote", *names]) + "\n" + "\n".join(rows) + "\n")).about[
-        "codebook"
+    assert "bbcast.codebook()" in str(result.about["refusals"][0])
+    book = save(result.about["codebook"], "book.toml")
+    assert bbcast.forecast(save(EXPORT), map=book)["states"].select("state", "margin").rows() == [
+        ("IA", -100),
+        ("OH", 100),
     ]
-    book = tomllib.loads(starter.split("\n", 1)[1].replace("# ", ""))
-    assert list(book)[1:] == [
-        "own",
-        "past_vote",
-        *(f"{q}_{o}" for q in ("winner", "social") for o in ("dem", "rep", "other")),
-    ]
-    assert book["own"]["missing"] == ["Not sure"]
+
+
+def test_a_pipe_without_a_question_is_pointed_to_codebook(cli):
+    checked = cli("check", "-", input=EXPORT)
+    assert checked.returncode == 1
+    assert "bbcast codebook" in checked.stderr.splitlines()[-1]
+
+
+def test_useful_columns_are_named_until_they_are_mapped_or_ignored(save):
+    wave = save(
+        "caseid,EndDate,likely_to_vote,vote_2020,lv_weight,own_Harris,own_Trump\n"
+        "7,2024-10-01,90,Biden,1.5,60,40\n8,2024-10-02,60,Trump,0.5,30,70\n"
+    )
+
+    def unmapped(**book):
+        return re.findall(r"(\w+) may be in (\w+)", said(bbcast.check(wave, map=book)))
+
+    assert unmapped(ignore=["lv_weight"], id="caseid") == [("date", "EndDate"), ("past_vote", "vote_2020")]
+    assert unmapped(weight="lv_weight", ignore=["vote_2020"]) == [("id", "caseid"), ("date", "EndDate")]
+    wave = save("likely_to_vote,own_dem,own_rep\n90,60,40\n60,30,70\n")
+    assert unmapped() == [("own_turnout", "likely_to_vote")]
+
+
+@pytest.mark.parametrize(("encoding", "given"), [("utf-16", None), ("cp1252", None), ("cp1252", "cp1252")])
+def test_an_encoding_other_than_utf8_is_named_once(save, encoding, given):
+    text = "state,own_a,own_b\nÎle-de-France,60,40\nRhône,30,70\n"
+    assert said(bbcast.check(save(text.encode(encoding)), encoding=given)).lower().count("was read as") == 1
+    assert "was read as" not in said(bbcast.check(save(text.encode("utf-8-sig"))))
+
+
+def test_a_name_for_no_option_is_noted(save):
+    result = bbcast.check(save(UNTIDY), map={"poll": {"names": {"dem": "Blue", "reps": "Red"}}})
+    assert "describes reps, which no question has" in said(result)
+
+
+def test_the_lead_counts_the_rows_and_json_has_the_fieldwork(cli, save):
+    wave = save("date,own_dem,own_rep\n2024-10-03,60,40\n2024-10-01,30,70\n2024-10-02,,\n")
+    about = json.loads(cli("check", wave, "--format", "json").stdout)["about"]
+    assert about["headline"].startswith("Read 3 rows and used 2. A forecast would run")
+    assert (about["first_day"], about["last_day"], about["made_up"]) == ("2024-10-01", "2024-10-03", False)

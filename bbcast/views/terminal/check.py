@@ -1,7 +1,9 @@
+import math
 from collections.abc import Iterator
 
 import polars as pl
 
+from bbcast.commands.check import USED
 from bbcast.errors import counted, listed
 from bbcast.result import Result
 from bbcast.views.rows import last_wave
@@ -13,37 +15,49 @@ _STATES_ACROSS = 4
 
 
 def view(result: Result) -> Iterator[Part]:
-    if result.about["refusals"]:
-        yield Lead("A forecast would be refused, for the reason at the end.")
-    elif any(level == "warning" for level, _ in result.messages):
-        yield Lead("A forecast would run, with some data left out.")
-    else:
-        yield Lead("A forecast would run, and no answer is invalid.")
-    columns = result["columns"]
-    read = columns.drop_nulls("read_as").select("column", "read_as").unique(maintain_order=True)
-    unread = columns.filter(~pl.col("column").is_in(read["column"].implode()))["column"].unique(maintain_order=True)
-    yield grid("Columns", read, 80, f"Not read: {listed(unread, 40)}." if len(unread) else "")
-    if "rows" in result and result["rows"].height:
-        outcomes = result["rows"].group_by("outcome", maintain_order=True).agg(pl.sum("rows"))
+    outcomes = result["rows"].group_by("outcome", maintain_order=True).agg(pl.sum("rows"))
+    yield Lead(_verdict(result, dict(outcomes.rows())))
+    yield _columns(result["columns"])
+    if outcomes.height > 1:
         yield grid(f"What became of the {counted(int(outcomes['rows'].sum()), 'row')}", outcomes)
     if result["questions"].height:
         yield grid("Answers", result["questions"], 60)
     if result["problems"].height:
-        kinds = (
-            result["problems"].group_by("problem", maintain_order=True).agg(pl.len().alias("count"), pl.all().first())
-        )
-        yield grid(
-            "Problems, with the first of each kind",
-            kinds.select("problem", "count", "line", "column", "value"),
-            footnote="--table problems lists them all.",
-        )
+        yield _problems(result["problems"])
     if result["states"].height:
         yield _sizes(last_wave(result["states"]))
 
 
+def _verdict(result: Result, rows: dict[str, int]) -> str:
+    """Whether a forecast would run, and on how many rows."""
+    read = counted(sum(rows.values()), "row")
+    if result.about["refusals"]:
+        refused = "A forecast would be refused, for the reason at the end."
+        return f"Read {read}, of which {rows[USED]:,} could be used. {refused}" if rows else refused
+    has_warnings = any(message.level == "warning" for message in result.messages)
+    how = "with some data left out" if has_warnings else "and no answer is invalid"
+    return f"Read {read} and used {rows[USED]:,}. A forecast would run, {how}."
+
+
+def _columns(columns: pl.DataFrame) -> Part:
+    read = columns.drop_nulls("read_as").select("column", "read_as").unique(maintain_order=True)
+    read_names = set(read["column"])
+    unread = [name for name in dict.fromkeys(columns["column"]) if name not in read_names]
+    return grid("Columns", read, 80, f"Not read: {listed(unread, 40)}." if unread else "")
+
+
+def _problems(problems: pl.DataFrame) -> Part:
+    kinds = problems.group_by("problem", maintain_order=True).agg(pl.len().alias("count"), pl.all().first())
+    return grid(
+        "Problems, with the first of each kind",
+        kinds.select("problem", "count", "line", "column", "value"),
+        footnote="--table problems lists them all.",
+    )
+
+
 def _sizes(states: pl.DataFrame) -> Grid:
     across = _STATES_ACROSS if max(map(len, states["state"])) <= 5 else 2
-    height = -(-states.height // across)
+    height = math.ceil(states.height / across)
     columns = []
     for part in states.iter_slices(height):
         padding = [""] * (height - part.height)

@@ -1,0 +1,1 @@
+"""Drafts a codebook from an export's names, wording and values."""

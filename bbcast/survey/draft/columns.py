@@ -1,0 +1,188 @@
+"""What a draft goes by: each column's name, question wording and values."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import polars as pl
+
+from bbcast.io.cells import read_cells
+from bbcast.io.labels import as_text, to_labels
+from bbcast.io.problems import Log
+from bbcast.io.table import ColumnType, Table
+from bbcast.io.text import BLANKS, fold, is_number, key, name_key, natural
+from bbcast.survey.codebook import Codebook
+from bbcast.survey.fields import our_column
+from bbcast.survey.layout import header_score
+
+MAX_ANSWERS = 130  # enough for ages in years
+_MAX_SHOWN_ANSWERS = 60
+_LONGEST_WORDING = 1000
+
+_SURVEY_TOOL_NAMES = {"startdate", "responseid", "respondent_id", "collector_id"}
+_FREE_TEXT = r"\b(text|txt|specify|open ended|oe|verbatim|comments?|feedback|write in|own words|why|explain)\b"
+_IDENTIFYING = (
+    r"\b((first|last|full|sur|user|your) ?name|e ?mail|(tele)?phone|mobile|address|street|city|town|ip|zip ?(code)?"
+    r"|post ?(al )?code|latitude|longitude|lat|lon|dob|birth ?(date|day)|date of birth|employer|recipient"
+    r"|external reference|custom data)\b|^name\b"
+)
+
+
+def words_of(text: str) -> str:
+    """The text as lower-case words without accents or punctuation, so that `Don't  know` is `dont know`."""
+    letters = unicodedata.normalize("NFKD", fold(text).replace("'", ""))
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", plain))
+
+
+def header_likeness(name: str) -> int:
+    """How much a cell suggests the header row. A survey tool's own names outweigh the wording below them."""
+    if name_key(name) in _SURVEY_TOOL_NAMES:
+        return 100
+    if re.fullmatch(r"q\d+(_\d+)?|(case|resp|respondent)_?id", name_key(name)):
+        return 3
+    return header_score(Codebook())(name)
+
+
+class Answer(NamedTuple):
+    cell: str  # as a codebook must give it
+    label: str  # the cell's value label, or else the cell
+    rows: int
+
+    @property
+    def words(self) -> str:
+        return words_of(self.label)
+
+    @property
+    def is_code(self) -> bool:
+        """Whether it is a number that nothing explains."""
+        return is_number(self.label)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    position: int
+    name: str
+    source: str  # how a codebook names it
+    heading: str  # the name, or where it has none, that of the question that it continues
+    wording: str
+    cells: pl.Series  # as text, with null for a blank
+    value_labels: dict[str, str]
+
+    @cached_property
+    def name_words(self) -> str:
+        return words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.heading))
+
+    @cached_property
+    def words(self) -> str:
+        """The words of its name and its wording."""
+        return f"{self.name_words} {words_of(self.wording)}".strip()
+
+    def says(self, pattern: str) -> bool:
+        return re.search(pattern, self.words) is not None
+
+    def is_named(self, field: str) -> bool:
+        """Whether bbcast would read it as this field without a codebook."""
+        ours = our_column(self.name)
+        return ours is not None and ours.field == field
+
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it has only a code for a name, such as Q5 or V161031."""
+        return not self.says(r"\b(?!(var|question|item|col|column|response)\b)[^\W\d]{3}")
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it may hold free text or something that identifies a respondent."""
+        return self.says(_FREE_TEXT) or self.says(_IDENTIFYING)
+
+    @property
+    def is_free_text(self) -> bool:
+        if self.value_labels or self.is_numeric:
+            return False
+        lone = sum(answer.rows == 1 for answer in self.answers)
+        return self.says(_FREE_TEXT) or lone > max(12, len(self.answers) / 2)
+
+    @property
+    def filled(self) -> int:
+        return self.cells.count()
+
+    @cached_property
+    def distinct(self) -> int:
+        return self.cells.drop_nulls().n_unique()
+
+    @cached_property
+    def answers(self) -> list[Answer]:
+        """Every answer in the column, in natural order. Empty where there are too many to be a list of choices."""
+        if self.distinct > MAX_ANSWERS:
+            return []
+        counts = to_labels(self.cells).drop_nulls().alias("cell").value_counts()
+        by_key: dict[str, Answer] = {}
+        for cell, rows in sorted(counts.rows(), key=lambda counted: (-counted[1], counted[0])):
+            answer = by_key.get(key(cell), Answer(cell, self.value_labels.get(key(cell), cell), 0))
+            by_key[key(cell)] = answer._replace(rows=answer.rows + rows)
+        return sorted(by_key.values(), key=lambda answer: natural(answer.cell))
+
+    @property
+    def is_coded(self) -> bool:
+        """Whether its answers are all numbers without labels."""
+        return bool(self.answers) and all(answer.is_code for answer in self.answers)
+
+    @cached_property
+    def commonest(self) -> list[Answer]:
+        """The answers that a draft may quote, the commonest first. None is from free text or from one person."""
+        is_a_list = len(self.answers) <= _MAX_SHOWN_ANSWERS and self.filled >= 3 * len(self.answers)
+        if self.is_personal or self.is_free_text or not is_a_list:
+            return []
+        return sorted((answer for answer in self.answers if answer.rows > 1), key=lambda answer: -answer.rows)
+
+    @cached_property
+    def numbers(self) -> pl.Series:
+        """The cells as numbers, near enough to tell what the column is; null for a word."""
+        plain = self.cells.str.strip_chars(" %").str.replace(",", ".", literal=True)
+        numbers = plain.cast(pl.Float64, strict=False)
+        return numbers.set(~numbers.is_finite(), None)
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.filled > 0 and self.numbers.count() >= 0.7 * self.filled
+
+    def rows_with(self, answers: list[Answer]) -> pl.Series:
+        """Which rows gave one of these answers."""
+        wanted = {key(answer.cell) for answer in answers}
+        written = [cell for cell in self.cells.drop_nulls().unique() if key(cell) in wanted]
+        return self.cells.is_in(written).fill_null(False)
+
+
+def read_columns(table: Table, log: Log, skipped: Collection[int] = ()) -> list[Column]:
+    """The table's columns, each with all its rows."""
+    positions = [position for position in range(len(table.header)) if position not in skipped]
+    cells = read_cells(table, [(position, ColumnType.RAW) for position in positions], log)
+    names = [name.strip() for name in table.header]
+    name_counts = Counter(map(name_key, names))
+    columns = []
+    question = ""
+    for position, name in enumerate(names):
+        wording = table.wording.get(position, "")[:_LONGEST_WORDING]
+        # SurveyMonkey heads only the first of a question's columns, and puts `Response` under most.
+        question = name or question
+        if position in skipped:
+            continue
+        heading = question if wording else name
+        if key(wording) == "response" or words_of(wording) == words_of(name):
+            wording = ""
+        is_distinct = name_key(name) and name_counts[name_key(name)] == 1
+        source = name if is_distinct else f"column {position + 1}"
+        text = _without_blanks(as_text(cells.raw(position)))
+        labels = table.value_labels.get(position, {})
+        columns.append(Column(position, name, source, heading[:_LONGEST_WORDING], wording, text, labels))
+    return columns
+
+
+def _without_blanks(text: pl.Series) -> pl.Series:
+    text = text.str.strip_chars()
+    return text.set(text.str.to_lowercase().is_in(list(BLANKS)).fill_null(False), None)

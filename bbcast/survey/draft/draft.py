@@ -1,0 +1,140 @@
+"""All the guesses about one export, made consistent with each other."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from bbcast.elections.demographics import Demographics
+from bbcast.elections.options import OTHER, is_no_vote
+from bbcast.io.problems import Log
+from bbcast.io.table import Table
+from bbcast.io.text import name_key
+from bbcast.settings.reading import QUESTIONS
+from bbcast.survey.draft import design
+from bbcast.survey.draft.boxes import guess_boxes
+from bbcast.survey.draft.columns import Column, read_columns
+from bbcast.survey.draft.demographics import guess_demographics
+from bbcast.survey.draft.guess import Guess, hint
+from bbcast.survey.draft.subjects import Contest
+from bbcast.survey.draft.turnout import guess_turnouts
+from bbcast.survey.draft.votes import find_ballots, guess_own, guess_past_vote, sort_ballots
+from bbcast.survey.fields import TURNOUTS, our_column
+from bbcast.survey.levels import Levels
+
+DEMOGRAPHICS = ("age", "sex", "race", "education", "degree")
+# In the order of a draft. A column that has the name of any other field keeps its meaning.
+DRAFTED = ("id", "weight", "state", "date", *QUESTIONS, *TURNOUTS.values(), "past_vote", *DEMOGRAPHICS)
+
+
+@dataclass(frozen=True)
+class Draft:
+    file: str
+    columns: list[Column]
+    guesses: list[Guess]
+    keep: dict[str, str]  # a filter to offer
+
+    @property
+    def sure(self) -> list[Guess]:
+        return [guess for guess in self.guesses if guess.sure]
+
+    @property
+    def has_question(self) -> bool:
+        return any(guess.field in QUESTIONS for guess in self.sure)
+
+    @property
+    def ignore(self) -> list[str]:
+        """The columns that would be misread for their names, or refused as an unread weight or state."""
+        fields = {guess.field for guess in self.sure}
+        boxes = {column for guess in self.sure if guess.field in QUESTIONS for column in guess.columns}
+        names = []
+        for column in self.columns:
+            ours = our_column(column.name)
+            if ours and ours.field in QUESTIONS:
+                is_in_the_way = column not in boxes
+            else:
+                is_in_the_way = ours is not None and ours.field in DRAFTED and ours.field not in fields
+            is_unread_weight = "weight" not in fields and design.is_named_as_weight(column)
+            is_unread_state = "state" not in fields and design.could_be_states(column)
+            if is_in_the_way or is_unread_weight or is_unread_state:
+                names.append(column.name)
+        return list(dict.fromkeys(names))
+
+    @property
+    def options(self) -> list[str]:
+        """Every option, where the questions differ in them and the reader would otherwise refuse."""
+        every: dict[str, str] = {}
+        by_question = set()
+        for guess in self.sure:
+            options = {name_key(each): each for each in guess.options if each != OTHER and not is_no_vote(each)}
+            if options:
+                every = options | every
+                by_question.add(frozenset(options))
+        return list(every.values()) if len(by_question) > 1 else []
+
+
+def census_levels() -> Levels:
+    bundled = Demographics.load(None, Log())
+    return {variable: bundled.levels(variable) for variable in DEMOGRAPHICS}
+
+
+def draft_codebook(table: Table, election: str | None, log: Log, skipped: Collection[int] = ()) -> Draft:
+    """What the table's columns appear to be. The reader has not yet tried it."""
+    every = read_columns(table, log, skipped)
+    columns = [column for column in every if not _keeps_its_meaning(column)]
+    date = design.guess_date(columns)
+    contest = Contest.of(election, design.fieldwork_year(date))
+    weight = design.guess_weight(columns)
+    answers = _guess_answers(columns, contest)
+    if weight and design.is_for_likely_voters(weight.columns[0]):
+        answers = [_without_own_turnout(guess) for guess in answers]
+
+    taken = {column for guess in answers if guess.field in QUESTIONS for column in guess.columns}
+    rest = [column for column in columns if column not in taken]
+    is_us = election is not None or any("dem" in guess.options for guess in answers)
+    found = [design.guess_id(every), weight, design.guess_state(rest, is_us), date, *answers]
+    guesses = [guess for guess in found if guess] + guess_demographics(rest, census_levels())
+    guesses.sort(key=lambda guess: DRAFTED.index(guess.field) if guess.field in DRAFTED else len(DRAFTED))
+    return Draft(table.name, every, guesses, design.unfinished_filter(columns))
+
+
+def _keeps_its_meaning(column: Column) -> bool:
+    ours = our_column(column.name)
+    return ours is not None and ours.field not in DRAFTED
+
+
+def _guess_answers(columns: list[Column], contest: Contest) -> list[Guess]:
+    """The three questions, their turnouts and the past vote."""
+    ballots = find_ballots(columns)
+    guesses = guess_boxes(columns, contest, [each.option for ballot in ballots for each in ballot.choices.values()])
+    boxes = {column for guess in guesses for column in [*guess.columns, *guess.related]}
+    votes = sort_ballots([ballot for ballot in ballots if ballot.column not in boxes], contest)
+
+    own = guess_own(votes, [option for guess in guesses for option in guess.options])
+    own_boxes = [guess for guess in guesses if guess.field == "own" and guess.readings]
+    early_voters = []
+    if own and own_boxes and own_boxes[0].sure:
+        guesses.append(hint("own", "This plain vote question could stand in for the own boxes.", own.columns))
+    elif own:
+        guesses = [_as_hint(guess) if guess in own_boxes else guess for guess in guesses] + [own]
+        early_voters = [reading for reading, ballot in zip(own.readings, votes.early, strict=False) if ballot.is_cast]
+
+    if past_vote := guess_past_vote(votes, [option for guess in guesses for option in guess.options]):
+        guesses.append(past_vote)
+    taken = boxes | {ballot.column for ballot in ballots}
+    return guesses + guess_turnouts([column for column in columns if column not in taken], contest, early_voters)
+
+
+def _as_hint(guess: Guess) -> Guess:
+    return hint(guess.field, guess.note, guess.columns)
+
+
+def _without_own_turnout(guess: Guess) -> Guess:
+    if guess.field != "own_turnout":
+        return guess
+    note = "Left out, since the likely-voter weight already allows for turnout."
+    return hint(guess.field, note, guess.columns or guess.related)
+
+
+def refused(guess: Guess, cause: str) -> Guess:
+    """What is left of a guess that the reader refuses. A weight stays on, or the run would be quietly unweighted."""
+    left = guess if guess.field == "weight" and guess.sure else _as_hint(guess)
+    return replace(left, note=f"It cannot be read as it is: {cause}.", refusal=cause)

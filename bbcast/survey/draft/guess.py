@@ -1,0 +1,53 @@
+"""What a draft makes of one field."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from dataclasses import field as default
+
+from bbcast.errors import listed
+from bbcast.survey.draft.columns import Column
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A codebook entry: how one column gives one key."""
+
+    key: str
+    column: Column
+    values: dict[str, str | int] = default(default_factory=dict)
+    missing: list[str] = default(default_factory=list)
+    settings: dict[str, str | int] = default(default_factory=dict)  # scale, codes or format
+    proposed: dict[str, str] = default(default_factory=dict)  # values that stay comments, so that the reader warns
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A sure guess is switched on in the draft, and any other is a comment. One without readings is only a hint."""
+
+    field: str
+    readings: list[Reading]
+    sure: bool
+    note: str = ""
+    related: list[Column] = default(default_factory=list)  # other columns that could give the field
+    names: dict[str, str] = default(default_factory=dict)  # of a question's options, for readers
+    options: list[str] = default(default_factory=list)  # of a question
+    refusal: str = ""  # why the reader does not accept it
+
+    @property
+    def columns(self) -> list[Column]:
+        return [reading.column for reading in self.readings]
+
+
+def hint(field: str, note: str, columns: list[Column]) -> Guess:
+    """A guess that these columns hold the field, in a form that the draft cannot map."""
+    return Guess(field, [], sure=False, note=note, related=columns)
+
+
+def unlabelled(field: str, column: Column, meanings: str) -> Guess:
+    """The hint for a column of bare codes."""
+    return hint(field, f"Its codes have no labels. Under values, say which is {meanings}.", [column])
+
+
+def sources_of(columns: Iterable[Column]) -> str:
+    """The columns' names, for a note."""
+    return listed(column.source for column in columns)
