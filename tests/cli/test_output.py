@@ -12,7 +12,8 @@ from polars.testing import assert_frame_equal
 
 import bbcast
 from bbcast.settings.tables import TABLES
-from tests.helpers import random_wave
+from bbcast.views.about import about
+from tests.helpers import SAMPLES, random_wave
 
 TWO = "state,own_dem,own_rep\n=cmd|x,60,40\n-3,55,40\n"
 SHARES = "share_dem,share_rep"
@@ -131,3 +132,28 @@ def test_the_shell_completes_commands_and_choices(cli):
 
     assert completions("bbcast nat") == ["national"]
     assert completions("bbcast national --election us-h") == ["us-house-2018"]
+
+
+def test_json_sums_the_run_up_in_the_terminals_own_sentence(cli, save):
+    rows = ["a,2020-09-01,10,90", "b,2020-10-01,70,30", "b,2020-10-05,50,50"]
+    save("\n".join(["wave,date,own_dem,own_rep", *rows]) + "\n")
+    arguments = ["national", "wave.csv", "--draws", 0, "--level", 90, "--format"]
+    run = cli(*arguments, "json", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    summary = json.loads(run.stdout)["about"]
+    assert summary == {
+        "headline": "If held today, dem leads rep by 20.0 points.",
+        "wave": "b",
+        "method": "own",
+        "level": 90,
+        "first_day": "2020-10-01",
+        "last_day": "2020-10-05",
+        "made_up": False,
+    }
+    assert cli(*arguments, "table").stdout.splitlines()[0] == summary["headline"]
+    assert "rich" not in {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
+
+
+@pytest.mark.parametrize("command", ["national", "forecast", "fit", "hidden_voters", "representativeness"])
+def test_json_says_that_the_sample_data_is_made_up(command):
+    summary = about(getattr(bbcast, command)(SAMPLES / "2020" / "wave4.csv", election="us-president-2020"))
+    assert (summary["made_up"], summary["headline"][-1]) == (True, ".")
