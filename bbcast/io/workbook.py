@@ -3,8 +3,8 @@
 import math
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from datetime import date, datetime
 from functools import cache
 from pathlib import Path
@@ -21,6 +21,8 @@ _MAX_NAME = 31
 _MAX_EXACT = 10**15  # Excel keeps 15 digits of a number
 _TEXT_CUT = -2  # what XlsxWriter returns for text past a cell's limit
 _CREATED = datetime(2000, 1, 1)  # in place of the clock's time, so that the same input gives the same bytes
+_LINE_HEIGHT = 15  # in points
+_PAGE_WIDTH = 180  # in characters; any more, and the print would be too small to read
 _CURE = "Write a .csv file instead"
 
 Value: TypeAlias = str | float | bool | date | None
@@ -60,6 +62,7 @@ class Sheet:
     frozen_rows: int = 1  # they stay in view, and repeat on each printed page
     frozen_columns: int = 0
     footer: str = ""  # on each printed page
+    lines: Mapping[int, int] = field(default_factory=dict)  # by row, where text wraps: LibreOffice won't make room
 
 
 def check_size(name: str, rows: int, columns: int) -> None:
@@ -98,6 +101,8 @@ class _Writer:
         _lay_out(page, sheet)
         column_formats = dict(enumerate(map(self._format, sheet.styles)))
         for row, items in enumerate(sheet.rows):
+            if sheet.lines.get(row, 1) > 1:
+                page.set_row(row, _LINE_HEIGHT * sheet.lines[row])
             column = 0
             for item in items:
                 if isinstance(item, Cell):
@@ -144,8 +149,7 @@ def _lay_out(page: Any, sheet: Sheet) -> None:
     if sheet.frozen_columns:
         page.repeat_columns(0, sheet.frozen_columns - 1)
     page.set_landscape()
-    if sum(sheet.widths) <= 220:  # any wider, and one page's print would be too small to read
-        page.fit_to_pages(1, 0)
+    page.fit_to_pages(max(math.ceil(sum(sheet.widths) / _PAGE_WIDTH), 1), 0)
     page.set_footer(f"&L{sheet.footer.replace('&', '&&')}&R&A, page &P")
     page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # a label such as 01 is meant as text
 
