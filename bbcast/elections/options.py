@@ -16,9 +16,11 @@ MAX_OPTIONS = 30
 _NO_VOTE = re.compile(
     r"""(?x)
     (.*[_/(])? (undecided | unsure | not_(yet_)?(sure|decided) | (dont|don_t|do_not)_?know | refused?) ([_/),].*)?
-    | (.*_)? (wont|won_t|wouldnt|wouldn_t|didnt|didn_t|not|no|non)_?(intend_to_|plan_to_)?vot(e|ers?|ing)
+    | (.*_)? (wont|won_t|wouldnt|wouldn_t|didnt|didn_t|(would|will|did)?not|no|non)
+      _?(intend_to_|plan_to_)?vot(e|ers?|ing)
     | dk | dk[_/]?(na|ref|rf) | dnv | wnv | undec | uncertain | unknown | none | nobody
     | no_(one|answer|opinion|response) | abstain | abstention | prefer_not.* | havent_decided
+    | stay_(at_)?home | neither | none_of_.* | skipped | blank
     | unentschlossen | wei(ss|ß)_nicht | nichtwähler | indécis | nsp | indecis(os?|i) | vet_(ej|inte|ikke) | weet_niet
     """
 )

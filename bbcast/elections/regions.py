@@ -20,7 +20,7 @@ def _us_names() -> dict[str, str]:
 
 def us_state(label: str) -> str | None:
     """The postal code for `CA`, `california`, `Washington, D.C.` or `5 California (CA)`. Never a near miss."""
-    found = re.fullmatch(r"(?:\d+ ?[.):-]? ?)?([^\d(]+?)(?: ?\((..)\))?", key(label))
+    found = re.fullmatch(r"(?:\d+ ?[.):-]? ?|us-)?([^\d(]+?)(?: ?\((..)\))?", key(label))
     if not found:
         return None
     state = _us_names().get(" ".join(found[1].replace(".", "").replace(",", " ").split()))

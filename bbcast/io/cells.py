@@ -106,7 +106,7 @@ def read_cells(
 
 def _refuse_two_encodings(table: Table, labels: pl.Series, position: int) -> None:
     """One stray byte makes UTF-8 pass for another encoding, and one label then has two spellings."""
-    if not table.encoding or table.encoding.lower().startswith("utf"):
+    if not table.encoding.lower().startswith(("windows", "cp", "iso", "latin")):
         return
     written = set(distinct(labels))
     for label in sorted(written):

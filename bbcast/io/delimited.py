@@ -57,6 +57,7 @@ class DelimitedTable(Table):
         super().__init__(name, header, header_line, below.separator, is_sheet=True)
         self._log, self._sample, self._first_line = log, below.rows, below.lines[0]
         self._width = _usual_width(len(header), below.rows)
+        self._was_loaded = False
         ends_its_line = text.endswith(b"\n")
         self._text = text if ends_its_line else text + b"\n"
         self._skipped_lines = self._first_line - 1
@@ -71,8 +72,11 @@ class DelimitedTable(Table):
             every = find_rows(self._text, self.separator, quoted=False)
             rows = Rows(every.cells[self._skipped_lines :], every.lines[self._skipped_lines :])
             lines = rows.lines + 1
-        self._lines, self._is_long = lines, rows.cells > self._width
-        if len(lines) and not ends_its_line:
+        # Empty lines at the end are common, and without them most files need no search for blank rows.
+        ending = self._text[-4096:]
+        count = max(len(lines) - (len(ending) - len(ending.rstrip(b"\n")) - 1), 0)
+        self._lines, self._is_long = lines[:count], rows.cells[:count] > self._width
+        if count and not ends_its_line:
             self._refuse_cut_off(text, int(rows.cells[-1]))
 
     def _refuse_cut_off(self, text: bytes, cells: int) -> None:
@@ -111,7 +115,9 @@ class DelimitedTable(Table):
         for position in padding:
             is_long = is_long | frame.drop_in_place(str(position)).is_not_null().to_numpy()
         problem = Problem(TOO_MANY_CELLS, self.name, None, self._lines[is_long])
-        self._log.add_invalid([problem], len(is_long), "rows")
+        if not self._was_loaded:
+            self._log.add_invalid([problem], len(is_long), "rows")
+        self._was_loaded = True
         return frame.filter(np.logical_not(is_long)) if len(problem.lines) else frame
 
     def _number_types(self, types: Mapping[int, ColumnType]) -> Schema:
@@ -148,7 +154,7 @@ class DelimitedTable(Table):
             truncate_ragged_lines=True,
             ignore_errors=ignore_errors,
         )
-        return scan.select(map(str, schema)).collect()
+        return scan.select(map(str, schema)).collect().head(len(self._lines))
 
 
 def _text_type(wanted: ColumnType) -> type[pl.DataType]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bbcast.errors import BbcastError, place
 
 _USUAL_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252"]
+_CLEAR_LEAD = 2.5
 
 
 class Text(NamedTuple):
@@ -27,9 +28,14 @@ def to_utf8(name: str, data: bytes, encoding: str | None = None) -> Text:
 def _detect(name: str, data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(data, include_encodings=_USUAL_ENCODINGS, max_bytes=len(data))["encoding"]
+    found = chardet.detect_all(data, ignore_threshold=True, include_encodings=_USUAL_ENCODINGS, max_bytes=len(data))
+    confidence = {each["encoding"]: each["confidence"] for each in found}
+    encoding = found[0]["encoding"]
     if encoding is None:
         raise BbcastError("the file is not text in an encoding that bbcast knows", "Save it as CSV in UTF-8", name)
+    # On a few words such as Sjælland, chardet often gives another Windows encoding a slight lead over the commonest.
+    if encoding.startswith("Windows") and confidence[encoding] < _CLEAR_LEAD * confidence.get("Windows-1252", 0):
+        return "Windows-1252"
     return encoding
 
 

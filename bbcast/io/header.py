@@ -28,8 +28,10 @@ def find_header(rows: Sequence[Row], wanted: Wanted) -> tuple[tuple[int, int], i
 
 
 def extra_header_rows(below: Sequence[Row], lines: Sequence[int], name: str, log: Log) -> int:
-    """How many rows under the header are Qualtrics' wording and import ids, or units."""
+    """How many rows under the header are a survey tool's wording and import ids, or units."""
     marked = [i for i, row in enumerate(below[:2], 1) if any('"ImportId"' in cell for cell in row)]
+    if below and _is_surveymonkeys(below[0]):
+        marked = [1]
     count = marked[-1] if marked else 0
     while not marked and count < 2 and _heads_numbers(below[count:]):
         count += 1
@@ -43,6 +45,11 @@ def wording(extra_rows: Sequence[Row]) -> dict[int, str]:
     if not extra_rows or any('"ImportId"' in cell for cell in extra_rows[0]):
         return {}
     return {position: cell.strip() for position, cell in enumerate(extra_rows[0]) if cell.strip()}
+
+
+def _is_surveymonkeys(row: Row) -> bool:
+    """Whether this is the row that names each question's boxes, and has nothing under the respondent's id."""
+    return bool(row) and not row[0] and not {"Response", "Open-Ended Response"}.isdisjoint(row)
 
 
 def _heads_numbers(rows: Sequence[Row]) -> bool:

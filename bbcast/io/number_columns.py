@@ -86,13 +86,19 @@ def _refuse_ambiguous(table: Table, rows: pl.DataFrame, position: int, amounts: 
     cells = rows[str(position)]
     if cells.dtype == pl.Float32:
         return
-    wholes = {each: as_text(rows[str(each)].unique()).cast(pl.Int64, strict=False) for each in amounts}
-    # A small party's 1.234 beside another's 62 is no sign of thousands, so other columns count from 100 up.
-    beside = [whole if each == position else whole.filter(whole > 100) for each, whole in wholes.items()]
-    largest = pl.concat(beside).max() if table.separator else None
-    ambiguous = [
-        cell for cell in _telling(cells) if notation.is_ambiguous(cell, largest if isinstance(largest, int) else 0)
-    ]
+    telling = list(_telling(cells))
+    own_notation = Notation(telling, table.separator)
+    largest = {each: _largest_whole(rows[str(each)]) for each in amounts}
+
+    def is_ambiguous(cell: str) -> bool:
+        # 1.200 beside 950 is too likely 1200: in its own column whatever the others show, else if none shows a decimal.
+        value = own_notation.decimal_in_doubt(cell)
+        if value and largest[position] > 50 * value and notation.number(cell, large=True) == value:
+            return True
+        is_beside_hundreds = bool(table.separator) and max(largest.values()) > 100
+        return notation.is_ambiguous(cell) or (is_beside_hundreds and notation.decimal_in_doubt(cell) is not None)
+
+    ambiguous = [cell for cell in telling if is_ambiguous(cell)]
     if ambiguous:
         row = as_text(cells).is_in(ambiguous).arg_true()[0]
         raise BbcastError(
@@ -100,3 +106,10 @@ def _refuse_ambiguous(table: Table, rows: pl.DataFrame, position: int, amounts: 
             "Save the file without thousands separators, or with a fourth decimal",
             place(table.name, rows[LINE][row], table.header[position]),
         )
+
+
+def _largest_whole(cells: pl.Series) -> int:
+    """The largest number that is written without any mark, apart from codes for missing such as 999."""
+    text = as_text(cells.unique())
+    wholes = text.filter(~text.str.contains(r"^99+$")).cast(pl.Int64, strict=False).drop_nulls()
+    return max(wholes.top_k(1), default=0)

@@ -50,16 +50,16 @@ class Notation:
             text = text.replace(grouped[1], "")
         return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
-    def is_ambiguous(self, cell: str, largest_whole: float) -> bool:
-        """Whether an amount reads two ways. `largest_whole` is the largest beside it that has no mark at all."""
+    def is_ambiguous(self, cell: str) -> bool:
+        """Whether an amount could be thousands or a decimal, and nothing in the file says which."""
         either = _EITHER_WAY.fullmatch(_bare(cell))
-        if not either:
-            return False
-        if self._groups(either[1]) is None:
-            return True
-        # Between commas or tabs a point is taken as decimal, but 1.200 beside 950 is too likely 1200.
-        is_assumed = either[1] == "." and not self.decimal and not self.grouping - set(" '")
-        return is_assumed and largest_whole > min(100, 50 * abs(float(either[0])))
+        return either is not None and self._groups(either[1]) is None
+
+    def decimal_in_doubt(self, cell: str) -> float | None:
+        """The value of an amount such as 1.200, if its point is taken as decimal though no cell here shows that."""
+        either = _EITHER_WAY.fullmatch(_bare(cell))
+        is_shown = self.decimal or self.grouping & set(",.")
+        return abs(float(either[0])) if either and either[1] == "." and not is_shown else None
 
     def _groups(self, mark: str) -> bool | None:
         """Whether this mark sets off thousands in 1.234 or 1,234; None if there is no telling."""

@@ -1,6 +1,6 @@
 """Which of the rows under a header are data."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import polars as pl
 
@@ -8,6 +8,8 @@ from bbcast.errors import BbcastError, place
 from bbcast.io.labels import as_text
 from bbcast.io.problems import Log
 from bbcast.io.table import LINE, ColumnType, Table
+
+_WITNESSES = 5
 
 
 def data_rows(table: Table, types: Mapping[int, ColumnType], log: Log, keep_unanswered: bool) -> pl.DataFrame:
@@ -19,10 +21,12 @@ def data_rows(table: Table, types: Mapping[int, ColumnType], log: Log, keep_unan
     rows = table.load(first | dict(types))
     # A column of numbers without a gap shows that there is neither kind of row.
     if not any(cells.dtype.is_numeric() and not cells.has_nulls() for cells in file_columns(rows)):
-        if not keep_unanswered:
-            rows = _without_blank_rows(rows, [rows[str(position)] for position in types])
-        elif table.is_sheet or len(types) == len(table.header):
-            rows = _without_blank_rows(rows, file_columns(rows))
+        if keep_unanswered:
+            blank = _blank_respondents(table, rows)
+        else:
+            blank = _blank_rows([rows[str(position)] for position in types])
+        if len(blank):  # filtering copies the frame
+            rows = rows.filter(pl.repeat(True, rows.height, eager=True).scatter(blank, False))
         rows = _without_headers(table, rows, log)
     if rows.is_empty():
         raise BbcastError("there are no rows under the header", "Export the file again", table.where())
@@ -34,30 +38,39 @@ def file_columns(rows: pl.DataFrame) -> list[pl.Series]:
     return sorted((cells for cells in rows if cells.name != LINE), key=lambda cells: int(cells.name))
 
 
-def _without_blank_rows(rows: pl.DataFrame, columns: list[pl.Series]) -> pl.DataFrame:
-    """The rows that have something in these columns. Filtering copies a frame, so it is done only if need be."""
-    suspects = pl.int_range(rows.height, dtype=pl.UInt32, eager=True)
+def _blank_rows(columns: list[pl.Series]) -> pl.Series:
+    """The positions of the rows that have nothing in these columns."""
+    suspects = pl.int_range(len(columns[0]), dtype=pl.UInt32, eager=True)
     for cells in sorted(columns, key=lambda cells: cells.null_count()):  # so that few stay suspects
         own = cells.gather(suspects)
         is_blank = own.is_null() if own.dtype.is_numeric() else as_text(own).str.strip_chars().fill_null("") == ""
         suspects = suspects.filter(is_blank)
-        if suspects.is_empty():
-            return rows
-    return rows.filter(pl.repeat(True, rows.height, eager=True).scatter(suspects, False))
+    return suspects
+
+
+def _blank_respondents(table: Table, rows: pl.DataFrame) -> pl.Series:
+    """The rows that are nobody's. Someone who skipped our questions shows in a few of the other columns."""
+    blank = _blank_rows(file_columns(rows))
+    others = [position for position in range(len(table.header)) if str(position) not in rows][:_WITNESSES]
+    if blank.is_empty() or not others:
+        return blank
+    if not table.is_sheet:
+        return blank.clear()
+    witnesses = table.load(dict.fromkeys(others, ColumnType.RAW_CATEGORIES))
+    return blank.gather(_blank_rows([cells.gather(blank) for cells in file_columns(witnesses)]))
 
 
 def _without_headers(table: Table, rows: pl.DataFrame, log: Log) -> pl.DataFrame:
     """Files that were joined end to end repeat their header, which must then be the same."""
     names = _plain(pl.Series(table.header, dtype=pl.String)).to_list()
-    named = {}
-    for cells in file_columns(rows):
-        if cells.dtype in (pl.String, pl.Categorical):
-            written = as_text(cells.unique() if cells.dtype == pl.Categorical else cells)
-            if len(found := written.filter(_plain(written).is_in(list(set(names) - {""})))):
-                named[cells.name] = as_text(cells).is_in(found.implode()).fill_null(False)
-    if len(named) < 2:
+    texts = [cells for cells in file_columns(rows) if cells.dtype in (pl.String, pl.Categorical)]
+    is_header = _count_where(texts, lambda text: text.is_in(list(set(names) - {""}))) > 0
+    if len(texts) < 2 or not is_header.any():
         return rows
-    is_header = pl.DataFrame(named).sum_horizontal() > max((rows.width - 1) / 2, 1)
+    # Beside one name, own_trump counts as another under a header that has own_dem.
+    stems = list({name.partition("_")[0] for name in names if name})
+    name_counts = _count_where(texts, lambda text: text.str.extract("^([^_]*)").is_in(stems))
+    is_header &= name_counts > max((rows.width - 1) / 2, 1)
     headers = rows.filter(is_header)
     for cells in file_columns(headers):
         differs = _plain(as_text(cells)).fill_null("") != names[int(cells.name)]
@@ -72,5 +85,15 @@ def _without_headers(table: Table, rows: pl.DataFrame, log: Log) -> pl.DataFrame
     return rows.filter(~is_header)
 
 
+def _count_where(columns: list[pl.Series], test: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """For each row, in how many of these columns of text the plain cell passes the test."""
+    counts = pl.Series([0], dtype=pl.UInt16)
+    for cells in columns:
+        written = as_text(cells.unique()) if cells.dtype == pl.Categorical else cells
+        if len(found := written.filter(test(_plain(written)))):
+            counts = counts + as_text(cells).is_in(found.implode()).fill_null(False).cast(pl.UInt16)
+    return counts
+
+
 def _plain(text: pl.Series) -> pl.Series:
-    return text.str.strip_chars(' \t\ufeff"').str.to_lowercase()
+    return text.str.strip_chars(' \t\ufeff"').str.to_lowercase().str.replace_many([" ", ".", "-"], ["_"] * 3)

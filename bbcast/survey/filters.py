@@ -1,7 +1,7 @@
 """The rows that --where and a codebook's keep leave out, and a survey tool's test responses."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -19,20 +19,19 @@ from bbcast.survey.fields import FIELDS, our_column
 from bbcast.survey.layout import SourceColumn, export_source, source_column
 from bbcast.survey.levels import in_band
 
+OUTSIDE_THE_FILTER = "outside the filter"
 NOT_A_RESPONSE = "a preview, test or spam response"
 
 # Qualtrics writes either the labels or the codes.
-_TEST_LABELS = {
-    "status": {
-        "survey preview",
-        "survey test",
-        "spam",
-        "survey preview spam",
-        "imported spam",
-        "offline survey preview",
-    },
-    "distributionchannel": {"preview", "test"},
+_TEST_STATUSES = {
+    "survey preview",
+    "survey test",
+    "spam",
+    "survey preview spam",
+    "imported spam",
+    "offline survey preview",
 }
+_TEST_LABELS = {"status": _TEST_STATUSES, "response_type": _TEST_STATUSES, "distributionchannel": {"preview", "test"}}
 _TEST_STATUS_CODES = {"1", "2", "8", "9", "12", "17"}
 
 
@@ -42,6 +41,8 @@ class Filter:
 
     conditions: Sequence[Condition]
     book: Codebook
+    past_aliases: Mapping[str, str] = field(default_factory=dict)  # other names for the options in past_vote
+    picks_waves: bool = False  # whether a condition is on the waves' labels or dates
     _seen: dict[Condition, set[str]] = field(default_factory=dict)  # the labels in each one's column
     _matched: dict[Condition, set[str]] = field(default_factory=dict)  # the values that met one
 
@@ -60,7 +61,7 @@ class Filter:
         for condition in self.conditions:
             matches = [self._matches(cells, source, condition) for source in self._sources(table, condition)]
             is_match = pl.select(pl.any_horizontal(matches)).to_series()
-            yield f"outside the filter {condition}", ~is_match if condition.keeps else is_match
+            yield f"{OUTSIDE_THE_FILTER} {condition}", ~is_match if condition.keeps else is_match
 
     def finish(self, rows_kept: int, log: Log) -> None:
         """Refuses a filter that keeps nobody, and warns of a value that no row has."""
@@ -93,19 +94,29 @@ class Filter:
             ]
             if sources:
                 return sources
-        return [export_source(table, Codebook(), condition.column)]  # a code for missing can be filtered on too
+        return [export_source(table, self.book, condition.column)]
 
     def _matches(self, cells: Cells, source: SourceColumn, condition: Condition) -> pl.Series:
         labels = cells.labels(source.position)
         written = distinct(labels)
         seen = self._seen.setdefault(condition, set())
         seen.update(source.value_labels.get(key(label), label) for label in written)
-        wanted = {_value_key(value) for value in _values(condition, seen)}
+        names = {source.entry.key, condition.column}
+        if not {"wave", "date"}.isdisjoint(map(name_key, names)):
+            self.picks_waves = True
+        aliases = self.past_aliases if "past_vote" in map(name_key, names) else {}
+        wanted = {_value_key(value): _value_key(value, aliases) for value in _values(condition, seen)}
+        # Under our own name for a column, a code that the codebook changes no longer means itself.
+        by_meaning_only = source.entry.values is not None and name_key(condition.column) != name_key(source.name)
 
         def values_met(label: str) -> set[str]:
-            names = [label, source.value_labels.get(key(label), label), source.meaning(label) or label]
-            met = wanted & {_value_key(name) for name in names}
-            if "age" in (source.entry.key, name_key(condition.column)) and key(label).isdecimal():
+            as_written = [] if by_meaning_only else [label, source.value_labels.get(key(label), label)]
+            meanings = [*as_written, source.meaning(label) or ""]
+            if source.entry.values is not None and key(label) not in ("", *source.entry.missing):
+                meanings = [each for each in meanings if each]  # a cell that is not listed is no blank
+            keys = {_value_key(each, aliases) for each in meanings}
+            met = {value for value, value_key in wanted.items() if value_key in keys}
+            if "age" in map(name_key, names) and key(label).isdecimal():
                 met |= {value for value in wanted if in_band(int(key(label)), value)}
             return met
 
@@ -114,9 +125,6 @@ class Filter:
         return map_labels(labels, lambda label: bool(values_met(label)), pl.Boolean)
 
     def _test_columns(self, table: Table) -> list[int]:
-        """None where the user has taken one of them in hand."""
-        if any(name_key(condition.column) in _TEST_LABELS for condition in self.conditions):
-            return []
         names = [name_key(name) for name in table.header]
         return [names.index(name) for name in _TEST_LABELS if name in names and name not in self.book.ignore]
 
@@ -135,15 +143,18 @@ def _values(condition: Condition, labels: set[str]) -> list[str]:
     return values
 
 
-def _value_key(value: str) -> str:
-    """What values are matched by, so that `TX` also keeps `Texas`."""
-    return "" if is_blank(value) else key(us_state(value) or value)
+def _value_key(value: str, aliases: Mapping[str, str] | None = None) -> str:
+    """What values are matched by, so that `TX` also keeps `Texas`, and `1` keeps `TRUE`."""
+    if is_blank(value):
+        return ""
+    value = (aliases or {}).get(name_key(value), value)
+    return {"true": "1", "false": "0"}.get(key(value), key(us_state(value) or value))
 
 
 def _is_test(table: Table, cells: Cells, position: int) -> pl.Series:
     name = name_key(table.header[position])
     tests = _TEST_LABELS[name]
-    if name == "status" and "responseid" in map(name_key, table.header):
+    if tests is _TEST_STATUSES and not {"responseid", "response_id"}.isdisjoint(map(name_key, table.header)):
         tests = tests | _TEST_STATUS_CODES
     labels = table.with_value_labels(position, cells.labels(position))
     return map_labels(labels, lambda label: key(label) in tests, pl.Boolean)

@@ -194,9 +194,14 @@ def source_column(table: Table, book: Codebook, entry: Entry, position: int, wan
 def _find_options(table: Table, layout: Layout, book: Codebook) -> None:
     """Sets the options that the questions share. A column that only looks like ours must not become a candidate."""
     boxes = {question: set(layout.parts(question)) for question in QUESTIONS if layout.parts(question)}
-    layout.no_votes = sorted({part for parts in boxes.values() for part in parts if is_no_vote(part)})
+    # DK is also a party, which the codebook's options can say. A plain word such as undecided never is.
+    declared = (
+        None if book.options is None else [each for each in book.options if len(each) <= 3 or not is_no_vote(each)]
+    )
+    layout.no_votes = sorted(
+        {part for parts in boxes.values() for part in parts if is_no_vote(part)} - set(declared or ())
+    )
     asked = {question: parts - set(layout.no_votes) for question, parts in boxes.items()}
-    declared = None if book.options is None else [option for option in book.options if not is_no_vote(option)]
     every = set(declared or ()).union(*asked.values())
     if len(every) > MAX_OPTIONS:
         cure = "Merge the smallest into other, or list stray columns under ignore in a codebook"
@@ -211,7 +216,7 @@ def _find_options(table: Table, layout: Layout, book: Codebook) -> None:
 
 def _why_stray(column: OurColumn, asked: dict[str, set[str]], declared: list[str] | None) -> str | None:
     option = column.part
-    if is_no_vote(option):
+    if option not in asked[column.field]:  # such as undecided
         return None if asked[column.field] else f"the {column.field} question has no box for an option"
     if declared is not None:
         return None if option in (*declared, OTHER) else f"{option} is not among the codebook's options"

@@ -11,6 +11,7 @@ from bbcast.io.text import key
 
 _MONTH = r"(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(rf"(?:{_MONTH}[\s._,-]*)?\d(?:.*\d)?")
+_HAS_YEAR = re.compile(r"\d{4}\D|\D\d{4}|\d[./]\d+[./]\d")  # in Sep 25-28, the 28 is none
 
 
 def pattern(label: str) -> str:
@@ -31,6 +32,8 @@ def _as_numbers(labels: Sequence[str]) -> list[tuple[float, ...]] | None:
     if len(set(map(pattern, labels))) > 1:
         return None
     numbers = [[float(digits) for digits in re.findall(r"[0-9]+", key(label))] for label in labels]
+    if any(re.search(r"(?<!\d)(?!19|20)(\d{6}|\d{8})(?!\d)", label) for label in labels):
+        return None  # a date such as 28092028, which does not grow with time
     varying = [column for column in zip(*numbers, strict=True) if len(set(column)) > 1]
     years = [column for column in varying if all(1900 < number < 2100 for number in column)]
     others = [column for column in varying if column not in years]
@@ -42,10 +45,10 @@ def _as_numbers(labels: Sequence[str]) -> list[tuple[float, ...]] | None:
 def _as_dates(labels: Sequence[str]) -> list[tuple[float, ...]] | None:
     """The day in each label, as in `poll_2028-09-15`, or the month, as in `Sep 2028`."""
     written = [_DATE.search(key(label)) for label in labels]
-    texts = [found[0].replace("_", "-") for found in written if found and not found[0].isdigit()]
+    texts = [found[0].replace("_", "-") for found in written if found and _HAS_YEAR.search(found[0])]
     if len(texts) < len(labels):
         return None
-    for candidates in (texts, [f"1 {text}" for text in texts if re.match(_MONTH, text)]):
+    for candidates in (texts, [f"1 {text}" for text in texts if re.fullmatch(rf"{_MONTH}\W*\d{{4}}", text)]):
         if len(candidates) == len(labels):
             days, ambiguous = read_dates(pl.Series(candidates))
             if not np.isnan(days).any() and not ambiguous.any():

@@ -52,7 +52,7 @@ class NoQuestion(BbcastError):
 
     def __init__(self, table: Table) -> None:
         cause = "no column is a question, such as own_dem, social_rep or winner_other"
-        cure = "Run bbcast check on it for a starter codebook, then pass that with --map"
+        cure = "Draft a codebook with bbcast codebook, and pass it with --map"
         super().__init__(cause, cure, table.where())
         self.table = table
 
@@ -74,7 +74,7 @@ def read_survey(
     answer or no region stay in the waves, and a file needs none of the three questions.
     """
     book = load_codebook(settings.map, aliases(settings.election))
-    keep = Filter([*book.keep, *parse_conditions(settings.where)], book)
+    keep = Filter([*book.keep, *parse_conditions(settings.where)], book, past_aliases(settings.election))
     extras = {*extras, *filter(None, (mapped_field(name, book) for name in columns))}
     reader = _FileReader(settings, book, keep, _fields(settings, extras), columns, levels, everyone, log, layouts)
     respondents = join([reader.read(source) for source in find_sources(inputs, log)])
@@ -85,12 +85,14 @@ def read_survey(
     progress.now("Checking the waves")
     options = _shared_options(layouts, log)
     no_votes = sorted({name for layout in layouts for name in layout.no_votes})
+    if no_votes and not everyone:
+        log.note(f"No forecast counts the answers under {listed(no_votes)}, which stand for no candidate.")
     parts = _add_missing_boxes(respondents, options, no_votes, levels)
     settle_past_vote(respondents, options, past_aliases(settings.election))
     for field in FIELDS.values():
         if field.holds is Holds.LEVEL and field.levels in levels:
             settle_level(respondents, field.name, levels[field.levels])
-    regions, waves, ordered, unplaced = make_waves(respondents, parts, everyone, settings, log)
+    regions, waves, ordered, unplaced = make_waves(respondents, parts, everyone, keep.picks_waves, settings, log)
 
     files = {layout.file for layout in layouts}
     too_long = [each for each in log.problems if each.kind is TOO_MANY_CELLS and each.file in files]
@@ -99,6 +101,7 @@ def read_survey(
         waves[0].tally.rows += unplaced.total()
         waves[0].tally.left_out += unplaced
         unplaced = Counter()
+    book.poll = book.poll.with_headers(layouts)
     orders = {name: label_order(name, book, layouts) for name in columns}
     return Survey(options, regions, waves, ordered, no_votes, unplaced, book, orders)
 
@@ -155,8 +158,8 @@ class _FileReader:
         try:
             if "weight" in self.fields and not layout.parts("weight"):
                 refuse_unread_weight(table, layout, self.book)
-            if self.settings.election and not self.settings.state and not layout.parts("state"):
-                refuse_unread_states(table, layout, self.book)
+            if (self.settings.election or self.settings.state) and not layout.parts("state"):
+                refuse_unread_states(table, layout, self.book, self.settings.state)
         except BbcastError as error:
             self.log.refuse(error)
 

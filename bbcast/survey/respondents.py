@@ -84,6 +84,13 @@ class Respondents:
             self.left_out[reason] = np.concatenate([self.left_out.get(reason, rows[:0]), rows])
             self.kept[rows] = False
 
+    def left_out_as(self, reason: str) -> Bools:
+        """The rows that were left out for a reason that starts so."""
+        found = np.zeros(len(self), bool)
+        for each, rows in self.left_out.items():
+            found[rows] = each.startswith(reason)
+        return found
+
     def flag(self, name: str, *found: Flagged) -> None:
         """Keeps what was found in a field. An invalid cell counts only under the first thing wrong in its row."""
         for each in found:

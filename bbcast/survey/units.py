@@ -75,15 +75,24 @@ def _is_percent(cells: Cells, source: SourceColumn, numbers: pl.Series, judged: 
     if only_codes or not (larges > 0.2 * count or (count < 10 and larges)):
         raise _unknown_scale(cells, source, values, given, large)
 
-    # Hardly anyone gives a chance under 1%, and few exactly 1%.
-    fractions = given & (values < 1)
-    ones = given & (values == 1) & is_turnout
-    if np.count_nonzero(fractions) > (0.02 if is_turnout else 0.2) * count or np.count_nonzero(ones) > 2 + 0.2 * count:
-        row = int((fractions if fractions.any() else ones).argmax())
+    if (suspects := _fractions_among_percent(values, given, is_turnout)).any():
+        row = int(suspects.argmax())
         cause = f"the column mixes fractions such as {values[row]:g} with percentages such as {values[large][0]:g}"
         cure = "Put them all in one unit, or if all are in percent, say so in a codebook with scale = 100"
         raise cells.error(row, source.position, cause, cure)
     return True
+
+
+def _fractions_among_percent(values: Floats, given: Bools, is_turnout: bool) -> Bools:
+    """The cells that show a second unit, if there are enough of them. Hardly anyone types a chance of 1% or less."""
+    count, small = np.count_nonzero(given), given & (values <= 1)
+    if not small.any():
+        return small
+    fractions, ones = small & (values < 1), small & (values == 1) & is_turnout
+    is_modelled = (given & (values > 1) & (values % 1 > 0)).any()  # then 0.4 is as natural as 37.2
+    if np.count_nonzero(fractions) > (0.005 if is_turnout and not is_modelled else 0.2) * count:
+        return fractions
+    return np.asarray(ones if np.count_nonzero(ones) > max(1, 0.08 * count) else np.zeros_like(ones))
 
 
 def _unknown_scale(cells: Cells, source: SourceColumn, values: Floats, given: Bools, large: Bools) -> BbcastError:

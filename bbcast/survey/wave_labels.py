@@ -5,16 +5,18 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from bbcast.arrays import Bools, Ints, group_sums, ratio
+from bbcast.arrays import Bools, Ints
 from bbcast.errors import BbcastError, listed, quoted
 from bbcast.io.labels import distinct, first_spellings, map_labels
 from bbcast.io.problems import Log
 from bbcast.io.text import key, natural
+from bbcast.stats.statistics import group_medians
 from bbcast.survey import kinds
 from bbcast.survey.order import order_of_labels, pattern
 from bbcast.survey.respondents import File, Respondents, flag
 
 NO_WAVE = -1
+_LARGEST_STRAY = 20
 
 
 class Grouping(NamedTuple):
@@ -25,8 +27,13 @@ class Grouping(NamedTuple):
     ordered: bool = True  # whether anything settles that order
 
 
-def group_by_label(respondents: Respondents, answered: Bools, keep_small: bool, log: Log) -> Grouping:
-    """The waves of the wave column, and of the names of files that have none."""
+def group_by_label(
+    respondents: Respondents, answered: Bools, filtered: Bools, picked: bool, min_n: int, log: Log
+) -> Grouping:
+    """The waves of the wave column, and of the names of files that have none.
+
+    The `filtered` rows still show how large a wave was. If a filter has `picked` the waves, none is taken for a slip.
+    """
     labels, named = _label_each_row(respondents)
     if labels is None:
         return Grouping([named[0].label], np.zeros(len(respondents), np.int32))
@@ -42,13 +49,13 @@ def group_by_label(respondents: Respondents, answered: Bools, keep_small: bool, 
     # A label with no answer is a failed wave, unless it is a footnote.
     is_file = np.arange(len(names)) < len(named)
     is_wave = (answers > 0) | (rows > 1) | (is_file & (rows > 0))
-    if not keep_small:
-        is_stray = _find_strays(names, answers) & ~is_file
-        respondents.flag("wave", flag(kinds.STRAY_WAVE, pl.Series(np.isin(wave, np.flatnonzero(is_stray))), labels))
-        for problem in respondents.problems("wave", usable):
-            if problem.kind is kinds.STRAY_WAVE:
-                log.add(problem)
+    if not picked:
+        sizes = answers + per_wave(wave, len(names), filtered)
+        is_stray = _find_strays(names, sizes, keep_short=min_n > 1) & ~is_file
+        _report_strays(respondents, labels, np.isin(wave, np.flatnonzero(is_stray)), usable, log)
         is_wave &= ~is_stray
+        is_emptied = (sizes > 1) & (rows == 0) & ~is_stray
+        _report_emptied([names[index] for index in np.flatnonzero(is_emptied)], min_n, log)
 
     waves = [name for name, counts in zip(names, is_wave, strict=True) if counts]
     in_order = _in_order(respondents, Grouping(waves, _positions(labels, waves)), usable, log)
@@ -86,13 +93,35 @@ def _label_each_row(respondents: Respondents) -> tuple[pl.Series | None, list[Fi
     return pl.concat(parts), list(named.values())
 
 
-def _find_strays(names: list[str], answers: Ints) -> Bools:
-    """Which labels look mistyped: they have a tenth of the largest wave's rows, and very few or an odd name."""
-    is_small = (answers > 0) & (10 * answers <= answers.max(initial=0))
-    usual = {pattern(name) for name, small, count in zip(names, is_small, answers, strict=True) if count and not small}
-    is_odd = np.array([len(usual) == 1 and pattern(name) not in usual for name in names], bool)
-    is_tiny = 100 * answers <= answers.max(initial=0)
-    return np.asarray(is_small & ((answers < 5) | (is_odd & is_tiny)))
+def _find_strays(names: list[str], sizes: Ints, keep_short: bool) -> Bools:
+    """Which labels look mistyped: a few rows under a name unlike the others', or hardly any rows at all.
+
+    With `keep_short`, a wave whose name fits stays however short it is, for --min-n to refuse.
+    """
+    largest = sizes.max(initial=0)
+    large = [pattern(name) for name, size in zip(names, sizes, strict=True) if 3 * size > largest]
+    fits = np.array([pattern(name) in large for name in names], bool)
+    # Two waves that are named alike show a series. One alone shows less.
+    most_if_odd = largest / (3 if len(large) > 1 else 10) if len(set(large)) == 1 else min(4, largest / 10)
+    most_if_fitting = 0 if keep_short else min(2, largest / 10)
+    return np.asarray((sizes > 0) & (sizes <= np.where(fits, most_if_fitting, min(most_if_odd, _LARGEST_STRAY))))
+
+
+def _report_strays(respondents: Respondents, labels: pl.Series, is_stray: Bools, usable: Bools, log: Log) -> None:
+    respondents.flag("wave", flag(kinds.STRAY_WAVE, pl.Series(is_stray), labels))
+    for problem in respondents.problems("wave", usable):
+        if problem.kind is kinds.STRAY_WAVE:
+            log.add(problem)
+
+
+def _report_emptied(labels: list[str], min_n: int, log: Log) -> None:
+    """An earlier wave must not become the headline in silence."""
+    if not labels:
+        return
+    cause = f"the filter keeps nobody in wave {listed(labels)}"
+    if min_n > 1 or log.strict:
+        log.refuse(BbcastError(cause, "Check how that wave writes the filter's values, or leave it out"))
+    log.warn(f"Left out a whole wave: {cause}.")
 
 
 def _in_order(respondents: Respondents, found: Grouping, usable: Bools, log: Log) -> list[str] | None:
@@ -118,13 +147,13 @@ def _by_date(respondents: Respondents, found: Grouping, usable: Bools) -> list[s
     days = respondents.frame["date"].to_numpy()
     dated = usable & ~np.isnan(days)
     wave, waves = found.wave[dated], len(found.labels)
-    means = ratio(group_sums(wave, waves, days[dated]), group_sums(wave, waves))
-    if np.isnan(means).any():
+    middles = group_medians(days[dated], wave, waves)  # which a mistyped year cannot move
+    if np.isnan(middles).any():
         return None
     # Waves that were in the field together, such as a poll's states, go by their labels where those say.
-    if np.diff(np.sort(means)).min() < 1 and (by_label := order_of_labels(found.labels)):
+    if np.diff(np.sort(middles)).min() < 1 and (by_label := order_of_labels(found.labels)):
         return by_label
-    return [found.labels[index] for index in np.argsort(means, kind="stable")] if len(set(means)) == waves else None
+    return [found.labels[index] for index in np.argsort(middles, kind="stable")] if len(set(middles)) == waves else None
 
 
 def _as_given(respondents: Respondents, found: Grouping) -> list[str] | None:

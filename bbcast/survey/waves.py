@@ -16,6 +16,7 @@ from bbcast.settings import Settings
 from bbcast.settings.reading import QUESTIONS
 from bbcast.survey import kinds
 from bbcast.survey.fields import FIELDS, TURNOUTS
+from bbcast.survey.filters import OUTSIDE_THE_FILTER
 from bbcast.survey.people import find_repeats
 from bbcast.survey.places import NO_REGION, add_regions
 from bbcast.survey.respondents import Flagged, Respondents
@@ -35,14 +36,16 @@ class Waves(NamedTuple):
     unplaced: Counter[str]  # the rows that belong to no wave, by reason
 
 
-def make_waves(respondents: Respondents, parts: Parts, everyone: bool, settings: Settings, log: Log) -> Waves:
-    """With `everyone`, the waves also keep those who have no answer or no region."""
+def make_waves(
+    respondents: Respondents, parts: Parts, everyone: bool, picked: bool, settings: Settings, log: Log
+) -> Waves:
+    """The waves. With `everyone`, they keep those who have no answer or region. `picked`: a filter chose the waves."""
     asked = [name for name in parts if name in respondents]
     answered = _any(respondents, [pl.col(name) for name in asked])
     if not everyone:
         _require_answers(respondents, answered, asked)
     present = np.ones(len(respondents), bool) if everyone else answered
-    grouping = _group(respondents, present, settings, log)
+    grouping = _group(respondents, present, picked, settings, log)
     if "id" in respondents:
         _leave_out_repeats(respondents, grouping, answered, bool(settings.every), log)
     regions = add_regions(respondents, present & respondents.kept, settings)
@@ -90,14 +93,16 @@ def _require_answers(respondents: Respondents, answered: Bools, asked: list[str]
     raise BbcastError("no row has an answer", "Check the export", respondents.files[0].layout.file)
 
 
-def _group(respondents: Respondents, answered: Bools, settings: Settings, log: Log) -> Grouping:
+def _group(respondents: Respondents, answered: Bools, picked: bool, settings: Settings, log: Log) -> Grouping:
+    # Which waves there are must not depend on a filter for, say, registered voters.
+    filtered = respondents.left_out_as(OUTSIDE_THE_FILTER) & (not picked)
     if settings.needs_dates:
         days = keep_period(respondents, answered, settings, log)
+        filtered &= ~np.isnan(days)
     if settings.every:
-        grouping = group_by_window(respondents, days, answered, settings, log)
+        grouping = group_by_window(respondents, days, answered, filtered, settings, log)
     else:
-        # With --min-n, a wave that came in short must be refused, not passed over.
-        grouping = group_by_label(respondents, answered, keep_small=settings.min_n > 1, log=log)
+        grouping = group_by_label(respondents, answered, filtered, picked, settings.min_n, log)
     respondents.leave_out("in no wave", grouping.wave == NO_WAVE)
     return grouping
 

@@ -10,7 +10,7 @@ from bbcast.survey.respondents import Respondents
 from bbcast.survey.tally import waves_in
 from bbcast.survey.wave_labels import Grouping
 
-_FEWEST_TO_JUDGE = 10
+_MISSING_CODES = [98, 99, 99.9, 99.99, 997, 998, 999, 999.9, 999.99, 9997, 9998, 9999, 99999, 999999, 888, 8888]
 _GAP = 20  # real weights have a long tail, but no such jump in it
 
 
@@ -33,33 +33,38 @@ def settle_weights(respondents: Respondents, grouping: Grouping, log: Log) -> No
 
 
 def refuse_stray_weights(respondents: Respondents, among: Bools, label: str, log: Log) -> None:
-    """Refuses a wave in which a few weights tower over the rest, as a missing-value code such as 9999 does."""
+    """Refuses a wave whose largest weights are a code for missing, such as 9999, or a slip."""
     every = respondents.frame["weight"].to_numpy()
     among = among & (every > 0)
     weights = every if among.all() else every[among]
-    smallest = _smallest_stray(weights)
+    smallest = _smallest_code(weights) or _smallest_slip(weights) if len(weights) >= 5 else None
     if smallest is None:
         return
     share = weights[weights >= smallest].sum() / weights.sum()
-    cause = (
-        f"the weight {smallest:g} is {smallest / weights[weights < smallest].max():,.0f} times the next, "
-        f"and such rows make up {share:.0%} of wave {label}"
-    )
+    cause = f"the weight {smallest:g} is far above the others, and such rows make up {share:.0%} of wave {label}"
     cure = "Correct it, list it under missing in a codebook, or pass --weighting none"
     log.refuse(respondents.error(int(np.argmax(among & (every == smallest))), "weight", cause, cure))
 
 
-def _smallest_stray(weights: Floats) -> float | None:
-    """The lowest weight above a gap near the top, if those above it are enough to move a forecast."""
-    if len(weights) < _FEWEST_TO_JUDGE:
+def _smallest_code(weights: Floats) -> float | None:
+    """The lowest of the usual codes for missing that stand well clear of all other weights."""
+    if weights.max() not in _MISSING_CODES:
         return None
-    # Few weights lie above a sample's 80th percentile, which spares sorting a million.
-    sample = np.sort(weights[:: max(len(weights) // 1000, 1)])
-    usual = sample[int(0.8 * (len(sample) - 1))]
-    if weights.max() < _GAP * usual:
+    is_code = np.isin(weights, _MISSING_CODES)
+    if is_code.all():
         return None
-    top = np.sort(np.append(weights[weights > usual], usual))
+    others = weights[~is_code]
+    codes = weights[is_code & (weights >= max(3 * others.max(), _GAP * others.mean()))]
+    return float(codes.min()) if len(codes) else None
+
+
+def _smallest_slip(weights: Floats) -> float | None:
+    """The lowest of a few weights that tower over the rest. Many such are an oversample's."""
+    few = max(len(weights) // 200, 1)
+    if few * weights.max() < 0.05 * weights.sum():  # too little to move a forecast, which spares the sorting
+        return None
+    top = np.sort(np.partition(weights, -few - 1)[-few - 1 :])
     gaps = np.flatnonzero(top[1:] >= _GAP * top[:-1])
-    if not len(gaps) or top[gaps[0] + 1 :].sum() < 0.02 * weights.sum():
+    if not len(gaps) or top[gaps[0] + 1 :].sum() < 0.05 * weights.sum():
         return None
     return float(top[gaps[0] + 1])

@@ -23,7 +23,7 @@ def _day_number(day: date | None, otherwise: float) -> float:
 
 
 def keep_period(respondents: Respondents, answered: Bools, settings: ReadingOptions, log: Log) -> Floats:
-    """Each row's day. Leaves out the rows that have none, or one before --start or after --end."""
+    """Each row's day, or NaN if it has none from --start to --end. Those rows are left out."""
     for file in respondents.files:
         if not file.has("date"):
             cause = "there is no date column, which --every, --start and --end need"
@@ -39,18 +39,18 @@ def keep_period(respondents: Respondents, answered: Bools, settings: ReadingOpti
         raise BbcastError("no answer is dated between --start and --end", "Widen them, or check the date column")
     if count := np.count_nonzero(usable & outside):
         log.note(f"{counted(count, 'row')} dated before --start or after --end were not used.")
-    return np.asarray(days)
+    return np.where(outside, np.nan, days)
 
 
 def group_by_window(
-    respondents: Respondents, days: Floats, answered: Bools, settings: ReadingOptions, log: Log
+    respondents: Respondents, days: Floats, answered: Bools, filtered: Bools, settings: ReadingOptions, log: Log
 ) -> Grouping:
-    """A wave for each whole window that has answers, labelled by its first day."""
+    """A wave for each whole window that has answers, labelled by its first day. `filtered` rows place them too."""
     usable, length = answered & respondents.kept, settings.window_days or 1
-    seen = np.unique(days[usable])
+    seen, fieldwork = np.unique(days[usable]), np.unique(days[usable | filtered])
     if settings.first_day is None:
-        _refuse_gap(seen)
-    first, last = _day_number(settings.first_day, seen[0]), _day_number(settings.last_day, seen[-1])
+        _refuse_gap(fieldwork)
+    first, last = _day_number(settings.first_day, fieldwork[0]), _day_number(settings.last_day, fieldwork[-1])
     whole, days_over = divmod(int(last + 1 - first), length)
     window = (days - first) // length
     windows = np.unique((seen - first) // length)

@@ -87,3 +87,13 @@ def test_a_file_over_4_mb_with_odd_cells_far_down_gives_the_hand_calculation(sav
         expected = ((own["weight"] * own["own_dem"]).sum() + 33.5 * extra) / (own["weight"].sum() + extra)
         assert result["states"].filter(state=code)["share_dem"][0] == pytest.approx(expected, abs=1e-9)
     assert f"line {rows + 5}, column own_dem ('oops')" in result.messages[0].text
+
+
+def test_a_decimal_in_another_column_does_not_settle_a_weight_beside_hundreds(save):
+    with pytest.raises(bbcast.BbcastError, match=r"'1.200' could be thousands"):
+        bbcast.forecast(save("weight,own_dem,own_rep\n1.200,60.5,39.5\n950,30,70\n"))
+
+
+def test_a_code_for_missing_is_no_sign_of_thousands(save):
+    path = save("weight,own_dem,own_rep\n" + "1.250,100,0\n3.750,0,100\n" * 3 + "999,100,0\n")
+    assert bbcast.forecast(path, map={"missing": [999]}, draws=0)["states"]["margin"][0] == -50

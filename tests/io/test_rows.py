@@ -34,7 +34,9 @@ def test_the_same_header_again_is_skipped(save):
     assert regions(save(TOP + "\ufeff" + TOP.upper()), strict=True) == [("AISNE", 2), ("OISE", 2)]
 
 
-@pytest.mark.parametrize("header", ["state,own_b,own_a", "own_a,own_b,state", "state,own_a,own_c"])
+@pytest.mark.parametrize(
+    "header", ["state,own_b,own_a", "own_a,own_b,state", "state,own_a,own_c", "State,Own B,Own A", "state,own_x,own_y"]
+)
 def test_a_second_header_that_differs_is_refused(save, header):
     with pytest.raises(bbcast.BbcastError, match="line 22: a second header"):
         regions(save(TOP + "Oise,20,80\n" * 18 + f"{header}\nNord,10,90\n"))
@@ -59,3 +61,26 @@ def test_a_file_in_two_encodings_is_refused_and_utf_8_names_the_line(save):
     assert "Windows-125" in said(bbcast.check(path))
     with pytest.raises(bbcast.BbcastError, match="line 32: this line is not valid utf-8"):
         regions(path, encoding="utf-8")
+
+
+@pytest.mark.parametrize("last", ["Total,20,52.5,47.5", "Avg,2,45,55", "Total (n=10),20,450,550", "Overall,,53,48"])
+def test_weighted_and_rounded_means_are_totals_too(save, last):
+    path = save("state,weight,own_a,own_b\n" + "North,3,60,40\nSouth,1,30,70\n" * 5 + last + "\n")
+    assert regions(path, strict=True) == [("North", 5), ("South", 5)]
+
+
+def test_a_footnote_under_a_side_tables_total_is_skipped(save):
+    population = save("state,adults\nAisne,100\nOise,300\nTotal,400\nSource: census,\n", "p.csv")
+    assert bbcast.national(save(TOP), population=population, draws=0)["national"]["share_a"][0] == pytest.approx(30)
+
+
+@pytest.mark.parametrize("label", ["Sjælland", "Isère", "Skåne", "Østfold", "A Coruña", "Forlì", "½ €5–ÉÉ"])
+@pytest.mark.parametrize("rows", [1, 200])
+def test_a_few_western_words_are_windows_1252(save, label, rows):
+    assert regions(save(("state,own_a,own_b\n" + f"{label},60,40\n" * rows).encode("cp1252"))) == [(label, rows)]
+
+
+def test_surveymonkeys_second_header_is_skipped_above_labels(save):
+    path = save("Respondent ID,Vote?\n,Response\n1,A\n2,B\n")
+    book = {"own": {"from": "Vote?", "values": {"A": "a", "B": "b"}}}
+    assert regions(path, map=book, strict=True) == [("all", 2)]

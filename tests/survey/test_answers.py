@@ -86,7 +86,7 @@ def test_what_is_blank_throughout_a_wave_was_not_asked_in_it(save):
         ("2", "social"),
         ("2", "fixed"),
     ]
-    assert result.messages == []
+    assert said(result, "warning") == ""
 
 
 @pytest.mark.parametrize("turnouts", [[1, 5, 3], [10, 7, 2] * 5 + [99], [5, 4, 99] * 5, [0.5, 0.9, 1] * 5 + [55]])

@@ -103,3 +103,23 @@ def test_qualtrics_previews_tests_and_spam_do_not_count(save, tests, real):
 
 def test_another_tools_status_codes_mean_nothing(save):
     assert bbcast.forecast(save("status,own_dem,own_rep\n1,100,0\n2,0,100\n"), draws=0)["states"]["n"][0] == 2
+
+
+def test_a_filter_on_status_does_not_bring_previews_back(save):
+    path = save("Status,own_dem,own_rep\nSurvey Preview,100,0\nSpam,100,0\nIP Address,50,50\n")
+    assert bbcast.forecast(path, where="Status!=Spam", draws=0)["states"]["n"][0] == 1
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "where", "book", "n"),
+    [
+        ("past_vote", "Biden Democrat dem rep", "past_vote=dem", {}, 3),
+        ("done", "True False 1 0 0", "done!=0", {}, 2),
+        ("rv", "Yes No -99", "rv!=No,", {"missing": [-99]}, 1),
+        ("q", "1 2 2", "wave=1", {"wave": {"from": "q", "values": {1: "2", 2: "1"}}}, 2),
+    ],
+)
+def test_values_match_by_what_they_mean(save, column, cells, where, book, n):
+    path = save(f"{column},own_dem,own_rep\n" + "".join(f"{cell},60,40\n" for cell in cells.split()))
+    states = bbcast.forecast(path, where=where, map=book, election="us-president-2024", method="own", draws=0)["states"]
+    assert states["n"].to_list() == [n]

@@ -70,3 +70,34 @@ def test_a_codebook_gives_the_format_of_dates(save):
     path = save("wave,when,own_dem,own_rep\na,03/04/2028,60,40\nb,04/03/2028,60,40\n")
     assert order(path, map={"date": {"from": "when", "format": "%d/%m/%Y"}}) == ["b", "a"]
     assert order(path, map={"date": {"from": "when", "format": "%m/%d/%Y"}}) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    "labels", [["Sep 28", "Oct 12"], ["Sep 25-28", "Oct 2-5"], ["poll_28092028", "poll_05102028"], ["121527", "011028"]]
+)
+def test_labels_that_only_look_like_a_series_go_as_given(labels):
+    assert order(dict.fromkeys(labels, ONE)) == labels
+
+
+def test_one_wild_date_does_not_turn_the_waves_round(save):
+    rows = "1,2028-09-01,60,40\n" * 10 + "2,2028-10-01,60,40\n" * 499 + "2,1970-01-01,60,40\n"
+    assert order(save("wave,date,own_dem,own_rep\n" + rows)) == ["1", "2"]
+
+
+@pytest.mark.parametrize(("sizes", "options"), [((100, 100, 3), {"min_n": 2}), ((8, 8, 1), {}), ((100, 100, 6), {})])
+def test_an_odd_label_is_a_stray_at_other_sizes_too(save, sizes, options):
+    rows = "".join(f"{label},60,40\n" * size for label, size in zip(("w1", "w2", "w2x"), sizes, strict=True))
+    assert order(save("wave,own_dem,own_rep\n" + rows), **options) == ["w1", "w2"]
+
+
+def test_a_filter_neither_hides_a_wave_nor_makes_it_a_stray(save):
+    path = save("wave,rv,own_dem,own_rep\n" + "1,Yes,60,40\n" * 50 + "2,1,60,40\n" * 49 + "2,No,60,40\n")
+    assert order(path, where="rv=Yes,No") == ["1", "2"]
+    assert "keeps nobody in wave 2" in said(bbcast.check(path, where="rv=Yes"), "warning")
+    with pytest.raises(bbcast.BbcastError, match="keeps nobody in wave 2"):
+        bbcast.forecast(path, where="rv=Yes", min_n=5)
+
+
+def test_a_filter_does_not_move_the_windows(save):
+    rows = "".join(f"2028-09-{day:02},{day > 1},60,40\n" for day in range(1, 29))
+    assert order(save("date,rv,own_dem,own_rep\n" + rows), every="14d", where="rv=1") == ["2028-09-01", "2028-09-15"]

@@ -1,5 +1,7 @@
 """Exports that would give a confident answer to the wrong question."""
 
+import re
+
 import polars as pl
 import pytest
 
@@ -37,10 +39,20 @@ def test_other_columns_beside_a_weight_and_questions_about_weight_pass(own):
     assert own("How much weight do you give to the economy,growth,own_dem,own_rep\n3,1,60,40\n")["n"] == 1
 
 
-@pytest.mark.parametrize(("name", "cell"), [("inputstate", "CA"), ("Q7", "California"), ("state_fips", "06")])
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        ("inputstate", "CA"),
+        ("Q7", "California"),
+        ("state_fips", "06"),
+        ("geo", "CA"),
+        ("region", "US-CA"),
+        ("Which state do you live in?", "6"),
+    ],
+)
 def test_an_unread_column_of_states_is_refused_for_an_election(own, name, cell):
     text = f"{name},own_dem,own_rep\n" + f"{cell},70,30\n" * 3
-    with pytest.raises(bbcast.BbcastError, match=f"column {name}: this column holds US states"):
+    with pytest.raises(bbcast.BbcastError, match=f"column {re.escape(name)}: this column holds US states"):
         own(text, **US)
     assert own(text, state="CA", **US)["state"] == "CA"
     assert own(text, map={"ignore": name}, **US)["state"] == "all"
@@ -57,7 +69,19 @@ def test_state_does_not_filter(own):
 
 
 @pytest.mark.parametrize(
-    "name", ["undecided", "dont_know", "Don't know", "DK", "not_sure", "wont_vote", "nonvoter", "none"]
+    "name",
+    [
+        "undecided",
+        "dont_know",
+        "Don't know",
+        "DK",
+        "not_sure",
+        "wont_vote",
+        "nonvoter",
+        "stay_home",
+        "wouldnotvote",
+        "none",
+    ],
 )
 def test_the_undecided_are_no_option(own, name):
     forecast = own(f"own_dem,own_rep,own_{name}\n100,0,0\n0,100,0\n30,20,50\n0,0,100\n")
@@ -75,7 +99,19 @@ def test_no_is_an_option(own):
     assert own("own_yes,own_no\n30,70\n")["share_no"] == 70
 
 
-@pytest.mark.parametrize(("code", "times", "rows"), [(9999, 1, 200), (99, 1, 200), (999, 30, 500), (9999, 2, 50_000)])
+@pytest.mark.parametrize(
+    ("code", "times", "rows"),
+    [
+        (9999, 1, 200),
+        (99, 1, 200),
+        (999, 30, 500),
+        (9999, 2, 50_000),
+        (9999, 10, 40),
+        (9999, 1, 6),
+        (99, 1, 6200),
+        (1234, 1, 200),
+    ],
+)
 def test_a_missing_code_among_the_weights_is_refused(own, code, times, rows):
     text = "weight,own_dem,own_rep\n" + "0.5,0,100\n1.5,0,100\n" * (rows // 2) + f"{code},100,0\n" * times
     with pytest.raises(bbcast.BbcastError, match=f"line {rows + 2}, column weight: the weight {code} is"):
@@ -83,7 +119,16 @@ def test_a_missing_code_among_the_weights_is_refused(own, code, times, rows):
     assert own(text, map={"missing": [code]})["margin"] == -100
 
 
-@pytest.mark.parametrize("turnouts", [[0.9] * 5 + [90] * 5, [0.5] + [100] * 9, [1] * 8 + [100] * 8])
+@pytest.mark.parametrize(
+    "turnouts",
+    [
+        [0.9] * 5 + [90] * 5,
+        [0.5] + [100] * 9,
+        [1] * 8 + [100] * 8,
+        [1, 100, 1, 100, 90, 80, 90, 80],
+        [0.9] * 3 + [80] * 200,
+    ],
+)
 def test_turnouts_in_two_units_are_refused(own, turnouts):
     with pytest.raises(bbcast.BbcastError, match="line 2, column own_turnout: the column mixes fractions"):
         own("own_dem,own_rep,own_turnout\n" + "".join(f"60,40,{turnout}\n" for turnout in turnouts))
@@ -109,7 +154,7 @@ def test_another_countrys_states_point_to_population(own):
 
 def test_every_row_is_accounted_for(save):
     fine = "".join(f"{i},yes,OH,60,40,0\n" for i in range(10, 30))
-    odd = "1,no,OH,60,40,0\n2,yes,OH,,,\n3,yes,OH,5,5,0\n4,yes,PR,60,40,0\n10,yes,OH,60,40,0\n5,yes,OH,0,0,100\n"
+    odd = "1,no,OH,60,40,0\n2,yes,OH,,,\n3,yes,OH,5,5,0\n4,yes,PR,60,40,0\n10,yes,TX,60,40,0\n5,yes,OH,0,0,100\n"
     path = save(f"id,reg,state,own_dem,own_rep,own_undecided\n{fine}\n{odd}6,yes,OH,6,0,40,0\n")
     result = bbcast.check(path, where="reg=yes")
     assert dict(result["rows"].select("outcome", "rows").rows()) == {
@@ -135,3 +180,25 @@ def test_rows_in_no_wave_are_accounted_for_too():
         (None, "dated outside the period", 1),
     ]
     assert "1 row dated" in said(result, "note")
+
+
+def test_an_oversample_is_no_stray_weight(own):
+    rows = "0.02,0,100\n" * 850 + "".join(f"{3 + i / 50},100,0\n" for i in range(150))
+    assert own("weight,own_dem,own_rep\n" + rows)["n"] == 1000
+
+
+def test_unread_states_are_seen_under_blanks_and_beside_state(own):
+    with pytest.raises(bbcast.BbcastError, match="holds US states"):
+        own("inputstate,own_dem,own_rep\n" + ",60,40\n" * 50 + "California,60,40\n", **US)
+    with pytest.raises(bbcast.BbcastError, match="would count as one of TX"):
+        own("inputstate,own_dem,own_rep\nCalifornia,60,40\nTexas,30,70\n", state="TX")
+
+
+def test_a_party_called_dk_can_be_declared(own):
+    text = "own_fidesz,own_tisza,own_dk\n40,50,10\n"
+    assert own(text, map={"options": ["fidesz", "tisza", "dk"]})["share_dk"] == 10
+
+
+def test_someone_who_skipped_the_questions_is_counted_but_a_blank_row_is_not(save):
+    rows = bbcast.check(save("own_dem,own_rep,gender\n60,40,m\n,,f\n,,\n\n,,m\n\n"))["rows"]
+    assert rows["rows"].to_list() == [1, 2]
