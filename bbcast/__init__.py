@@ -16,11 +16,12 @@ __version__ = "0.1.0"
 COMMANDS = {
     "Forecasts": ["national", "forecast", "fit", "hidden_voters"],
     "More analyses": ["report", "representativeness", "pivot"],
-    "Data": ["topline", "check", "weight", "simulate"],
+    "Data": ["codebook", "check", "topline", "weight", "simulate"],
 }
 
 if TYPE_CHECKING:
     from bbcast.api.check import check as check
+    from bbcast.api.codebook import codebook as codebook
     from bbcast.api.fit import fit as fit
     from bbcast.api.forecast import forecast as forecast
     from bbcast.api.hidden_voters import hidden_voters as hidden_voters

@@ -7,6 +7,7 @@ TABLES = {
     "hidden-voters": ("prevalence", "states", "poll_error", "split", "regression"),
     "representativeness": ("demographics", "split"),
     "check": ("questions", "problems", "states", "columns", "rows"),
+    "codebook": ("columns",),
     "topline": ("topline", "margins", "sample", "groups"),
     "weight": ("wave", "balance"),
     "simulate": ("wave",),

@@ -1,6 +1,7 @@
 """The fields of a wave: one record each, which says what it holds and which commands read it."""
 
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from bbcast.io.table import ColumnType
@@ -99,6 +100,7 @@ class OurColumn(NamedTuple):
         return f"{self.field}_{self.part}" if self.part else self.field
 
 
+@lru_cache(maxsize=1 << 16)
 def our_column(name: str) -> OurColumn | None:
     """The column of ours that has this name, if any."""
     name = name_key(name)
