@@ -64,6 +64,8 @@ class Batch:
         """The paper's fit, redone for each draw. The sample must have one."""
         sample = self.sample
         assert sample.fit is not None
+        if self.sums is sample.sums:
+            return sample.fit.slopes
         return fit(moments(self.sums, sample.asked, sample.complete), sample.complete, sample.fit.pooled).slopes
 
     def with_errors(self, shares: Floats) -> Floats:
