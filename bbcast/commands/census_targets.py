@@ -5,22 +5,23 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import polars as pl
 
-from bbcast.arrays import Bools, Floats, Ints, first_true, ratio
+from bbcast.arrays import Floats, Ints, first_true, ratio
 from bbcast.commands.targets import Variable
 from bbcast.elections.demographics import Demographics
 from bbcast.elections.election import load_election
 from bbcast.elections.options import OTHER, in_order, is_no_vote, option_name
 from bbcast.elections.presets import past_aliases, preset
-from bbcast.errors import BbcastError, UsageError, counted, listed, quoted
+from bbcast.errors import BbcastError, UsageError, listed, quoted
 from bbcast.io.labels import distinct
 from bbcast.io.problems import Log
 from bbcast.settings import Settings
 from bbcast.settings.weight import WeightSettings
-from bbcast.stats.nation import is_enough, population_mean
+from bbcast.stats.nation import is_enough
 from bbcast.survey.levels import DID_NOT_VOTE, settle_level, settle_past_vote
 from bbcast.survey.places import NO_REGION, add_regions
 from bbcast.survey.respondents import Respondents
 
+_ONE_REGION = 0.9  # of a wave's rows. A few people from California must not set the targets for a poll of Vermont
 _MERGING = "Leave the variable out of --on, or merge levels in a --targets file"
 
 
@@ -61,7 +62,8 @@ class _AreaTargets:
         is_bundled = self._settings.demographics is None
         if is_bundled and not (self._regions.us or self._regions.whole):
             cause = f"the bundled shares are of the US, but the poll is of {listed(self._regions.names, 3)}"
-            raise BbcastError(cause, "Give its shares with --demographics or --targets", self._file)
+            cure = "Give its shares with --demographics or --targets, or if those are US states, map them in a codebook"
+            raise BbcastError(cause, cure, self._file)
         levels = self._demographics.levels(name)
         settle_level(self._respondents, name, levels)
         by_region, nation = self._demographics.shares(name, self._regions, self._log)
@@ -80,6 +82,8 @@ class _AreaTargets:
             raise UsageError("past_vote needs the previous result", cure)
         names = past_aliases(settings.election)
         recalled = {option_name(label, names) for label in distinct(self._respondents.frame["past_vote"])}
+        if all(map(is_no_vote, recalled)):
+            raise BbcastError("nobody recalls a vote under past_vote", "Leave it out of --on", self._file)
         if settings.baseline is None:
             return in_order({"dem", "rep"} | (recalled & {OTHER}))
         return in_order(option for option in recalled if not is_no_vote(option))
@@ -109,7 +113,7 @@ class _AreaTargets:
         regions = len(self._regions)
 
         def shares(rows: Ints) -> Floats:
-            polled = self._polled(rows)
+            polled = self._people(rows) > 0
             lacking = first_true(polled & (population == 0))
             if lacking is not None:
                 cause = f"{self._regions.names[lacking]} has no population"
@@ -130,28 +134,34 @@ class _AreaTargets:
         codes = self._respondents.frame[name].to_physical().cast(pl.Int32)
         return codes.fill_null(len(levels)).clip(0, len(levels)).to_numpy()
 
-    def _polled(self, rows: Ints) -> Bools:
-        """Which regions these rows come from."""
-        return np.bincount(self._region[rows] + 1, minlength=len(self._regions) + 1)[1:] > 0
+    def _people(self, rows: Ints) -> Ints:
+        """How many of these rows each region has."""
+        people = np.bincount(self._region[rows] + 1, minlength=len(self._regions) + 1)[1:]
+        if not people.any():
+            cure = "Give each row's state by name or postal code, or the poll's with --state"
+            raise BbcastError("nobody in the wave has a known region", cure, self._file)
+        return people
 
     def _of_area(self, name: str, by_region: Floats, nation: Floats, rows: Ints, source: str) -> Floats:
         """The shares of the area that these rows come from."""
-        polled = self._polled(rows)
-        names = [self._regions.names[region] for region in np.flatnonzero(polled)]
-        population = self._election.population
-        is_most = population is None or is_enough(float(ratio(population[polled].sum(), population.sum())))
-        if self._regions.whole or not names:
-            area, shares = "the nation", nation
-        elif len(names) == 1:
-            area, shares = names[0], by_region[:, polled][:, 0]
-        elif population is None or (is_most and not np.isnan(nation).any()):
-            area, shares = "the nation", nation
-        else:
-            area = f"{counted(len(names), 'region')} together ({listed(names, 4)})"
-            shares = population_mean(by_region[:, polled], population[polled])[:, 0]
-            if np.isnan(by_region[:, polled]).any():
-                shares = np.full(len(shares), np.nan)
+        area, shares = self._area(by_region, nation, self._people(rows))
         if np.isnan(shares).any():
             raise BbcastError(f"there is no {name} for {area} in {source}", "Add its rows", self._file)
         self._log.note(f"Raked to {source}, for {area}.")
         return shares
+
+    def _area(self, by_region: Floats, nation: Floats, people: Ints) -> tuple[str, Floats]:
+        """The area's name, and its shares: NaN if the table lacks any part of it."""
+        population = self._election.population
+        if self._regions.whole:
+            return "the nation", nation
+        if people.max() >= _ONE_REGION * people.sum():
+            largest = int(people.argmax())
+            return self._regions.names[largest], by_region[:, largest]
+        if population is None:
+            return "the nation", nation
+        polled = np.flatnonzero(people)
+        if is_enough(population[polled].sum() / population.sum()) and not np.isnan(nation).any():
+            return "the nation", nation
+        names = listed([self._regions.names[region] for region in polled], 4)
+        return f"{names} together", ratio(by_region[:, polled] @ population[polled], population[polled].sum())

@@ -5,6 +5,7 @@ import pyreadstat
 import pytest
 
 import bbcast
+from bbcast.commands import passthrough
 from bbcast.io.write import to_csv
 
 TARGETS = pl.DataFrame({"variable": "sex", "level": ["f", "m"], "share": 0.5})
@@ -14,8 +15,8 @@ TARGETS = pl.DataFrame({"variable": "sex", "level": ["f", "m"], "share": 0.5})
 def assert_same_after_the_pipe(save):
     def check(path, **options):
         piped = save(b"".join(to_csv(bbcast.weight(path, targets=TARGETS, **options)["wave"])), "piped.csv")
-        before, after = (bbcast.forecast(each, strict=True, **options)["states"].drop("wave") for each in (path, piped))
-        assert after.equals(before)
+        before, after = (bbcast.forecast(each, strict=True, **options)["states"] for each in (path, piped))
+        assert after.drop("wave", "weighted").equals(before.drop("wave", "weighted"))
 
     return check
 
@@ -37,3 +38,12 @@ def test_spss_codes_and_labels(tmp_path, save, assert_same_after_the_pipe, value
 
 def test_decimal_commas_that_look_like_thousands(save, assert_same_after_the_pipe):
     assert_same_after_the_pipe(save("sex;own_dem;own_rep\nf;33,333;66,667\nm;50;50\n"))
+
+
+def test_a_large_files_categories_are_written_as_text_is(save, monkeypatch):
+    path = save("sex;note;own_dem;own_rep\n" + "f; =1+1;33,333;66,667\nm;=A1;050;50\n" * 5)
+    as_text = bbcast.weight(path, targets=TARGETS)["wave"]
+    monkeypatch.setattr(passthrough, "_MOST_CELLS_AS_TEXT", 0)
+    as_categories = bbcast.weight(path, targets=TARGETS)["wave"]
+    assert (as_text["note"].dtype, as_categories["note"].dtype) == (pl.String, pl.Categorical)
+    assert b"".join(to_csv(as_categories)) == b"".join(to_csv(as_text))

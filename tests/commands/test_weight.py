@@ -1,5 +1,7 @@
 """Raking against R's survey::rake, closed forms and a plain loop."""
 
+import re
+
 import numpy as np
 import polars as pl
 import pytest
@@ -99,8 +101,30 @@ def test_trim_is_refused_only_where_linear_programming_finds_no_weights():
     under_cap = {"A_ub": np.c_[np.eye(n), -np.ones(n)], "b_ub": np.zeros(n)}
     lowest_cap = linprog([0] * n + [1], A_eq=np.c_[members, np.zeros(5)], b_eq=totals, **under_cap).fun
     assert_on_target(wave, raked(wave, trim=1.01 * lowest_cap))
-    with pytest.raises(bbcast.BbcastError, match=r"school 'low' cannot reach.*trim"):
+    with pytest.raises(bbcast.BbcastError, match=r"school 'low' cannot reach.*trim") as refusal:
         raked(wave, trim=0.99 * lowest_cap)
+    assert lowest_cap < suggested_trim(refusal) < 1.01 * lowest_cap + 0.1
+
+
+def suggested_trim(refusal):
+    return float(re.search(r"trim=([\d.]+)", str(refusal.value))[1])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_suggested_trim_works_for_every_wave_even_with_blanks(seed):
+    waves = pl.concat([sample(seed + 10 * each, 120).with_columns(wave=each) for each in range(3)])
+    waves = waves.with_columns(pl.when(pl.int_range(pl.len()) % 9 > 0).then("school"))
+    with pytest.raises(bbcast.BbcastError) as refusal:
+        raked(waves, trim=1.1)
+    trim = suggested_trim(refusal)
+    assert raked(waves, trim=trim).max() <= trim
+
+
+def test_the_balance_is_in_percent_of_those_with_a_level():
+    wave = pl.DataFrame({"sex": ["f", "m", "m", None], "weight": [2, 3, 3, 9], "wave": "may"})
+    balance = bbcast.weight(wave, targets=targets({"sex": SHARES["sex"]}), table="balance").main
+    assert balance.columns == ["wave", "variable", "level", "before", "after", "target"]
+    assert balance.row(0) == pytest.approx(("may", "sex", "f", 25, 52, 52))
 
 
 def test_each_wave_of_a_file_is_raked_alone():
