@@ -14,7 +14,7 @@ from bbcast.commands.topline_questions import Question, questions_of, topline_ma
 from bbcast.elections.demographics import Demographics
 from bbcast.elections.options import Margin
 from bbcast.elections.presets import aliases
-from bbcast.errors import BbcastError, counted
+from bbcast.errors import BbcastError, UsageError, counted
 from bbcast.io.problems import Log
 from bbcast.io.sources import Inputs
 from bbcast.io.text import name_key
@@ -34,6 +34,7 @@ from bbcast.stats.crosstab import (
 )
 from bbcast.survey.fields import fields_read_by
 from bbcast.survey.layout import Layout
+from bbcast.survey.poll import Poll
 from bbcast.survey.read import Survey, read_survey
 from bbcast.survey.wave import Wave
 
@@ -56,6 +57,7 @@ _TYPES: Schema = {
 class ToplineDetails(NamedTuple):
     """What the views of a topline need to know besides its tables."""
 
+    poll: Poll
     level: float
     sides: tuple[str, ...]  # the margin is the first minus the second; empty without a margin
     groups: Mapping[str, Sequence[str]]  # of each --by column, in order, over all waves
@@ -86,6 +88,8 @@ def topline_tables(survey: Survey, options: ToplineOptions, log: Log, made_up: b
     """
     demographics = Demographics.load(options.demographics, log)
     by, extra = column_names(options.by), column_names(options.question)
+    if ALL in by:
+        raise UsageError(f"{ALL} names the whole sample in the tables", f"Spell the column {ALL.upper()}, or rename it")
     labelled = {name_key(name): labelled_column(survey, name, demographics) for name in distinct_names([*by, *extra])}
     variables = [labelled[name_key(name)] for name in distinct_names(by)]
     questions = [labelled[name_key(name)] for name in distinct_names(extra) if name not in QUESTIONS]
@@ -217,6 +221,7 @@ def _details(
             if wave.weight.min() < wave.weight.max():
                 weighted.add(wave.label)
     return ToplineDetails(
+        poll=survey.codebook.poll,
         level=level,
         sides=margin.sides if margin else (),
         groups={variable.name: variable.labels for variable in variables},

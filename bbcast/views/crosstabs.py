@@ -9,6 +9,7 @@ import polars as pl
 
 from bbcast.commands.topline import ALL, LIKELY, topline_details
 from bbcast.result import Result
+from bbcast.settings.reading import QUESTIONS
 from bbcast.stats.crosstab import SMALL_BASE, margin_of_error
 
 SMALL_MARK = "*"
@@ -86,8 +87,8 @@ class Crosstabs:
         return _TITLES.get(question, question)
 
     def option_name(self, question: str, option: str) -> str:
-        """An answer as readers see it."""
-        return option
+        """An answer as readers see it. The codebook's names are this election's, so not for a past vote or a race."""
+        return self.details.poll.name(option) if question in QUESTIONS else option
 
     def base_name(self, question: str, base: str) -> str:
         if question == "social" and base == LIKELY:
@@ -103,7 +104,9 @@ class Crosstabs:
     def by_group(self, question: str, wave: str, base: str) -> Crosstab:
         """The answers of the total and of each group. Every wave has the same columns, though some may be empty."""
         title = f"{self.title(question)}, {self.base_name(question, base)}"
-        return self._crosstab(title, question, self._banner(wave, base))
+        # A question broken down by itself says nothing.
+        columns = {place: each for place, each in self._banner(wave, base).items() if each.variable != question}
+        return self._crosstab(title, question, columns)
 
     def by_wave(self, question: str, base: str) -> Crosstab:
         """The whole sample's answers, with a column for each wave."""

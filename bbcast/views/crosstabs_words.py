@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from bbcast.commands.topline import ALL
+from bbcast.commands.topline import ALL, topline_details
 from bbcast.errors import counted, listed
 from bbcast.result import Result
 from bbcast.stats.crosstab import SMALL_BASE
+from bbcast.survey.poll import FACTS
 from bbcast.views.crosstabs import Crosstabs
 
 MADE_UP_NOTE = "These answers are made up, and tell nothing of a real election."
@@ -37,9 +38,9 @@ def headline(result: Result) -> str:
 
 def sample_sentence(result: Result, wave: str) -> str:
     """A wave's dates, size and precision."""
-    details = Crosstabs(result).details
+    details = topline_details(result)
     row = result["sample"].filter(wave=wave).row(0, named=True)
-    dates = f", {row['first_day']} to {row['last_day']}" if row["first_day"] else ""
+    dates = f" ({row['first_day']} to {row['last_day']})" if row["first_day"] else ""
     sentences = [f"{wave}{dates}: {counted(row['rows'], 'row')}, {row['used']:,} used and {row['blank']:,} blank."]
     if not row["used"]:
         return sentences[0]
@@ -50,6 +51,16 @@ def sample_sentence(result: Result, wave: str) -> str:
         sentences.append("The figures are unweighted.")
     sentences.append(f"The {details.level:g}% margin of error is {row['margin_of_error']:.1f} points.")
     return " ".join(sentences)
+
+
+def blanks_sentence(blanks: int) -> str:
+    return f"Percent of those who answered; {counted(blanks, 'blank')} left out." if blanks else ""
+
+
+def poll_facts(result: Result) -> list[tuple[str, str]]:
+    """What the codebook says of the poll, under a heading each."""
+    poll = topline_details(result).poll
+    return [(fact.capitalize(), getattr(poll, fact)) for fact in FACTS if getattr(poll, fact)]
 
 
 def method_statement(result: Result) -> Iterator[tuple[str, str]]:
@@ -69,8 +80,8 @@ def method_statement(result: Result) -> Iterator[tuple[str, str]]:
             "The figure is the weighted mean of those.",
         )
     if details.left_out:
-        reasons = [f"{count:,} for {reason}" for reason, count in details.left_out.most_common()]
-        yield "Rows left out", f"{listed(reasons, len(reasons))}."
+        reasons = [f"{reason} ({count:,})" for reason, count in details.left_out.most_common()]
+        yield "Rows left out", f"By reason: {'; '.join(reasons)}."
     yield (
         "Effective size",
         "The size of an unweighted sample that would be as precise, by Kish's formula. "

@@ -4,29 +4,29 @@ import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from typing import NamedTuple
 
 from bbcast.commands.topline import ALL
-from bbcast.errors import counted
 from bbcast.result import Result
 from bbcast.views.crosstabs import SMALL_MARK, SMALL_NOTE, Crosstab, Crosstabs, Kind
-from bbcast.views.crosstabs_words import headline, sample_sentence
+from bbcast.views.crosstabs_words import blanks_sentence, headline, poll_facts, sample_sentence
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
 from bbcast.views.words import number, p_value, signed
 
 _HEADING_WIDTH = 11  # a group's name wraps beyond this
 _LONGEST_WORD = 22
 _WIDEST_ANSWER = 28
+_WIDEST_TABLE = 120
 
 
 def view(result: Result) -> Iterator[Part]:
     tabs = Crosstabs(result)
     wave = result["topline"]["wave"][-1]
     yield Lead(headline(result))
+    yield " ".join(f"{heading}: {text.rstrip('.')}." for heading, text in poll_facts(result))
     yield sample_sentence(result, wave)
     for question in tabs.questions(wave):
-        blanks = tabs.blanks(question, wave)
-        footnote = f"Percent of those who answered; {counted(blanks, 'blank')} left out." if blanks else ""
+        footnote = blanks_sentence(tabs.blanks(question, wave))
         if not tabs.has_groups:
             yield from _grids(tabs.by_base(question, wave), footnote)
             continue
@@ -41,26 +41,36 @@ def view(result: Result) -> Iterator[Part]:
                 yield from _grids(tabs.by_wave(question, base))
 
 
+class _Section(NamedTuple):
+    """Neighbouring columns of one variable."""
+
+    variable: str
+    columns: list[Column]
+
+
 def _grids(crosstab: Crosstab, footnote: str = "") -> Iterator[Grid]:
     """The crosstab in as many tables as the terminal's width takes, each with the answers and the total."""
-    answers = Column("", [line.label for line in crosstab.lines], label=True)
+    repeated = [Column("", [line.label for line in crosstab.lines], label=True)]
     by_variable: dict[str, list[Column]] = {}
-    for variable, positions in groupby(range(len(crosstab.headings)), lambda each: crosstab.headings[each].variable):
-        by_variable[variable] = [_column(crosstab, position) for position in positions]
-    repeated = [answers, *by_variable.pop("", [])]
+    for position, heading in enumerate(crosstab.headings):
+        column = _column(crosstab, position)
+        if not heading.variable:
+            repeated.append(column)
+        elif any(column.cells):
+            by_variable.setdefault(heading.variable, []).append(column)
     margin_rows = {row for row, line in enumerate(crosstab.lines) if line.kind is Kind.MARGIN}
 
-    batches = _batches(by_variable, _width(repeated))
-    for variables in batches:
+    room = min(shutil.get_terminal_size().columns, _WIDEST_TABLE) - _width(repeated)
+    tables = _packed([section for each in by_variable.items() for section in _sections(*each, room)], room)
+    for sections in tables:
         columns = list(repeated)
-        for variable in variables:
-            if len(variables) > 1:
-                _name_variable(by_variable[variable], variable)
-            columns += by_variable[variable]
+        for section in sections:
+            columns += _under_its_name(section) if len(sections) > 1 else section.columns
         if crosstab.lines[-1].kind is Kind.P_VALUE and not any(column.cells[-1] for column in columns[1:]):
             columns = [replace(column, cells=column.cells[:-1]) for column in columns]
-        title = f"{crosstab.title}, by {' and '.join(variables)}" if variables else crosstab.title
-        yield Grid(title, columns, footnote if variables is batches[-1] else "", margin_rows)
+        variables = " and ".join(section.variable for section in sections)
+        title = f"{crosstab.title}, by {variables}" if variables else crosstab.title
+        yield Grid(title, columns, footnote if sections is tables[-1] else "", margin_rows)
 
 
 def _column(crosstab: Crosstab, position: int) -> Column:
@@ -87,19 +97,28 @@ def _cell(value: float | None, kind: Kind) -> str:
     return number(value)
 
 
-def _batches(by_variable: dict[str, list[Column]], taken: int) -> list[list[str]]:
-    """The variables, in runs that fit beside each other. One that is too wide is alone, and is split in printing."""
-    room = min(shutil.get_terminal_size().columns, 120) - taken
-    batches: list[list[str]] = [[]]
+def _sections(variable: str, columns: Sequence[Column], room: int) -> list[_Section]:
+    """A variable's columns, cut into runs that fit."""
+    sections: list[_Section] = []
+    for column in columns:
+        if not sections or _width([*sections[-1].columns, column]) > room:
+            sections.append(_Section(variable, []))
+        sections[-1].columns.append(column)
+    return sections
+
+
+def _packed(sections: Sequence[_Section], room: int) -> list[list[_Section]]:
+    """The sections of each table. There is one table even if there are no sections."""
+    tables: list[list[_Section]] = [[]]
     left = room
-    for variable, columns in by_variable.items():
-        width = _width(columns) + max(len(variable) + 2 - _width(columns[:1]), 0)
-        if batches[-1] and width > left:
-            batches.append([])
+    for section in sections:
+        width = _width(_under_its_name(section))
+        if tables[-1] and width > left:
+            tables.append([])
             left = room
-        batches[-1].append(variable)
+        tables[-1].append(section)
         left -= width
-    return batches
+    return tables
 
 
 def _width(columns: Sequence[Column]) -> int:
@@ -108,9 +127,9 @@ def _width(columns: Sequence[Column]) -> int:
     return sum(min(width, _WIDEST_ANSWER) + 2 for width in widths)
 
 
-def _name_variable(columns: Sequence[Column], variable: str) -> None:
-    """Puts the variable's name over its first group, on a line above all their names."""
-    height = max(column.heading.count("\n") for column in columns)
-    first = next((column for column in columns if any(column.cells)), columns[0])
+def _under_its_name(section: _Section) -> list[Column]:
+    """The columns, with the variable's name over the first, on a line above all their headings."""
+    first, *others = section.columns
+    height = max(column.heading.count("\n") for column in section.columns)
     blank_lines = "\n" * (height - first.heading.count("\n"))
-    first.heading = f"{variable}:\n{blank_lines}{first.heading}"
+    return [replace(first, heading=f"{section.variable}:\n{blank_lines}{first.heading}"), *others]
