@@ -146,8 +146,8 @@ def test_without_results_the_other_tables_are_the_same(tables):
         ("^(embarrassed|harassed|obstruct)_.*$", SETTINGS, "embarrassed_dem"),
         ("^social_.*$", SETTINGS, "social_<option>"),
         ("^own_.*$", SETTINGS | {"table": "regression"}, "own_<option>"),
-        ("id", {"table": "split"}, "--results"),
-        ("id", {"table": "poll_error", "election": "us-house-2018"}, "--polls"),
+        ("id", {"table": "split"}, "needs results"),
+        ("id", {"table": "poll_error", "election": "us-house-2018"}, "needs polls"),
     ],
 )
 def test_what_is_missing_is_named(dropped, settings, named):

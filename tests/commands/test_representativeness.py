@@ -76,7 +76,7 @@ def test_age_in_years_alone_gives_the_samples_shares():
         ("^(circle_.*|age|education)$", SETTINGS, "circle_age_18_29"),
         ("^circle_.*$", SETTINGS | {"table": "split"}, "circle_age"),
         ("^social_.*$", SETTINGS | {"table": "split"}, "social_<option>"),
-        ("id", {"table": "split"}, "--results"),
+        ("id", {"table": "split"}, "needs results"),
     ],
 )
 def test_what_is_missing_is_named(dropped, settings, named):

@@ -32,7 +32,7 @@ def test_state_scores_count_each_state_once():
 def test_coverage_and_brier_of_certain_forecasts():
     """Everyone in a state agrees and there is no error, so only an exact forecast is covered."""
     results = pl.DataFrame({"state": list("abc"), "dem": [60, 40, 40], "rep": [40, 60, 60]})
-    accuracy = bbcast.forecast(WAVE, results=results, shared_error=0, state_error=0)["accuracy"]
+    accuracy = bbcast.forecast(pl.concat([WAVE] * 50), results=results, shared_error=0, state_error=0)["accuracy"]
     assert scores(accuracy, "own", ["coverage", "brier"]) == pytest.approx([1 / 3, 1 / 3])
 
 
@@ -47,7 +47,7 @@ def test_the_nation_is_scored_against_the_popular_vote_and_averaged_over_waves()
     """The result is 41 / 58 / 1, and the polls are 45 / 45 / 10 and 30 / 60 / 10."""
     tables = bbcast.national({"1": WAVE, "2": WAVE.filter(state="c")}, results=RESULTS, draws=0)
     assert tables["national"]["margin_error"].to_list() == pytest.approx([17, -13])
-    assert tables["accuracy"].row(0) == pytest.approx(("own", 2, (26 / 3 + 22 / 3) / 2, 15, 2))
+    assert tables["accuracy"].row(0) == pytest.approx(("own", 2, (26 / 3 + 22 / 3) / 2, 15, 2, True))
 
 
 def test_results_are_rescaled_to_the_options_that_the_poll_offers():

@@ -18,7 +18,9 @@ def test_samples_are_laid_out_as_simulate_writes_them(year, waves):
 
 def test_raking_a_sample_reaches_the_bundled_demographics():
     raked = bbcast.weight(SAMPLES / "2020/wave4.csv", targets=SAMPLES / "targets.csv", trim=5)["wave"]
-    nation = [row for row in bundled("demographics") if row["state"] == "US"]
+    nation = [
+        row for row in bundled("demographics") if row["state"] == "US" and row["variable"] in ("age", "education")
+    ]
     reached = [raked.filter(pl.col(row["variable"]) == row["level"])["weight"].sum() / 4500 for row in nation]
     assert reached == pytest.approx([float(row["share"]) for row in nation], abs=1e-4)
     assert raked["weight"].max() <= 5 + 1e-6

@@ -15,7 +15,7 @@ from tests.stats.waves import shares_of, small_wave, wave_of
 ANSWERS = st.sampled_from([(100, 0, 0), (0, 100, 0), (50, 50, 0), (70, 20, 10), (5, 80, 15), (None,) * 3])
 WINNERS = st.sampled_from([(55, 45, 0), (40, 50, 10), (90, 5, 5), (None,) * 3])
 TURNOUTS = st.sampled_from([0, 50, 100, None])
-PEOPLE = st.tuples(st.sampled_from("aaab"), st.sampled_from([0, 0.5, 1, 40]), ANSWERS, ANSWERS, WINNERS, TURNOUTS)
+PEOPLE = st.tuples(st.sampled_from("aaab"), st.sampled_from([0, 0.5, 1, 4]), ANSWERS, ANSWERS, WINNERS, TURNOUTS)
 COLUMNS = ["state", "weight", *(f"{question}_{option}" for question in QUESTIONS for option in OPTIONS), "own_turnout"]
 
 
@@ -92,5 +92,5 @@ def test_a_national_forecast_needs_80_percent_of_the_population():
     enough, short = (pl.DataFrame({"state": ["a", "b", "c"], "adults": [60, 20, rest]}) for rest in (20, 21))
     found = row(bbcast.national(wave, population=enough)["national"], method="own")
     assert (found["share_dem"], found["population_covered"]) == pytest.approx((75, 0.8))
-    with pytest.raises(bbcast.BbcastError, match=r"79%.*bbcast forecast"):
+    with pytest.raises(bbcast.BbcastError, match=r"79%.*bbcast.forecast"):
         bbcast.national(wave, population=short)

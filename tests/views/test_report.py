@@ -69,13 +69,13 @@ def test_the_opening_agrees_with_national(sample):
     national = bbcast.national(SAMPLES / "2020", draws=200, election=ELECTION)
     assert all(sample.result[f"national-{name}"].equals(table) for name, table in national.items())
     best = row(national["national"], wave="wave6", recommended=True)
-    college = row(national["college"], wave="wave6", method="anchored", option="dem")
+    college = national["college"].filter(wave="wave6", method="anchored").sort("votes").row(-1, named=True)
     assert sample.text_of("h1") == [f"If held today, Dem leads Rep by {best['margin']:.1f} points"]
     for number in (f"{best['p_lead']:.0%}", f"{college['votes']:.0f}", f"{college['p_majority']:.0%}"):
         assert number in sample.text_of("dd")
     assert f"to Dem +{best['margin_high']:.1f}" in sample.text
     assert "The last move" in sample.text
-    assert "mostly the previous result" in sample.text
+    assert "the poll counts for" in sample.text
 
 
 def test_the_page_needs_no_network_and_no_script(sample):
@@ -127,7 +127,7 @@ def test_the_page_has_no_folders_cells_or_ids(save, tmp_path):
 
 def test_a_state_poll_leads_with_its_state():
     page = report([random_wave(seed, states=["TX"]) for seed in (1, 2)], election=ELECTION)
-    margin = row(page.result["forecast-states"], wave="wave2", method="bootstrap")["margin"]
+    margin = row(page.result["forecast-states"], wave="wave2", method="anchored")["margin"]
     assert f"by {abs(margin):.1f} points" in page.text_of("h1")[0]
     assert all(text in page.text for text in ("today in Texas", "The last move", "the nation needs 80%"))
     assert not {"The states", "The electoral college"} & set(page.text_of("h2"))
@@ -169,7 +169,7 @@ def test_a_hundred_waves_of_yes_or_no():
 
 def test_eight_parties_lead_with_shares():
     page = report([random_wave(seed, states=["north", "south"], options=PARTIES) for seed in (1, 2)])
-    assert page.text_of("h1")[0].startswith("If held today, sd has 12.9%, ")
+    assert page.text_of("h1")[0].startswith("If held today, it is a toss-up: sd has 12.9%, ")
     assert page.text_of("h3")[:3] == ["Shares of the vote", "The trend", "Who leads where"]
     assert set(PARTIES) <= set(page.text_of("text"))
 
@@ -211,7 +211,7 @@ def test_an_analysis_that_fails_is_left_out_with_a_warning():
 def test_an_unreadable_age_costs_only_its_own_figures():
     wave = own_only(random_wave()).drop("state").with_columns(age=pl.lit("25-44"))
     page = report(wave)
-    assert "Left out age" in said(page.result, "warning")
+    assert "Left out age" in said(page.result, "note")
     assert page.text_of("h2") == ["The forecast", "What was left out", "What this assumes"]
     assert "25-44" not in page.text
     with pytest.raises(BbcastError, match="no known option or level"):
@@ -251,7 +251,7 @@ def test_the_command_refuses_a_bad_output(cli, save, output, code, message):
 @pytest.mark.parametrize("column", ["circle_age_18_34", "embarrassed_often"])
 def test_a_stray_optional_column_costs_only_its_own_figures(column):
     result = bbcast.report(random_wave().drop("state").with_columns(pl.lit(50).alias(column)), draws=0)
-    assert column in said(result, "warning")
+    assert column in said(result, "note")
     assert result["national-national"].height == 4
 
 
