@@ -1,6 +1,7 @@
 """A result as Jupyter shows it: the terminal's sentences, one of the report's charts, and the main table."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 from itertools import takewhile
@@ -19,12 +20,13 @@ from bbcast.views.report.palette import INK
 from bbcast.views.report.parts import Exhibit
 from bbcast.views.report.sections import circles, forecast, hidden, questions, regions
 from bbcast.views.report.sections.opening import opening
-from bbcast.views.terminal.layout import Grid, Lead
+from bbcast.views.terminal.layout import Column, Grid, Lead
 from bbcast.views.terminal.plain import grid
 
 _ROWS_AT_EACH_END = 10
 _MAX_COLUMNS = 30
 _MAX_CHARACTERS = 80
+_LAID_OUT = ("topline", "weight")  # in place of a chart, these show the terminal's first table
 
 # The report's sections that a command's tables can fill. The first exhibit among them is shown.
 _SECTIONS = {
@@ -47,6 +49,8 @@ def notebook_html(result: Result) -> str:
     if result.table is None:
         # Every cell shares one page, so each chart needs ids of its own.
         parts.append(_chart(result, f"bbcast{zlib.crc32(table.encode()):x}"))
+    if result.table is None and result.command in _LAID_OUT:
+        parts.append(_first_grid(result))
     parts += [table, _element("p", f"Tables: {', '.join(result)}.")]
     return f"<div>{''.join(parts)}</div>"
 
@@ -77,20 +81,33 @@ def _table(name: str, table: pl.DataFrame) -> str:
     if is_long:
         shown = pl.concat([shown.head(_ROWS_AT_EACH_END), shown.tail(_ROWS_AT_EACH_END)])
     columns = grid(name, shown).columns
-    sides = ["text-align: left" if column.label else "text-align: right" for column in columns]
-
-    def row(tag: str, cells: list[str]) -> str:
-        elements = [_element(tag, _shortened(cell), side) for cell, side in zip(cells, sides, strict=True)]
-        return f"<tr>{''.join(elements)}</tr>"
-
-    rows = [row("td", [column.cells[index] for column in columns]) for index in range(shown.height)]
+    rows = [[column.cells[index] for column in columns] for index in range(shown.height)]
     if is_long:
-        rows.insert(_ROWS_AT_EACH_END, row("td", ["…"] * len(columns)))
+        rows.insert(_ROWS_AT_EACH_END, ["…"] * len(columns))
     size = f"{name}: {counted(table.height, 'row')}, {counted(table.width, 'column')}"
     if table.width > _MAX_COLUMNS:
         size += f" (the first {_MAX_COLUMNS} are shown)"
-    body = f"<thead>{row('th', shown.columns)}</thead><tbody>{''.join(rows)}</tbody>"
-    return f'{_element("p", size)}<div style="overflow-x: auto"><table style="white-space: nowrap">{body}</table></div>'
+    return _element("p", size) + _html_table(shown.columns, rows, columns)
+
+
+def _first_grid(result: Result) -> str:
+    first = next(part for part in terminal_parts(result) if isinstance(part, Grid))
+    columns = first.columns
+    rows = list(zip(*(column.cells for column in columns), strict=True))
+    notes = dict.fromkeys([*(column.note for column in columns), first.footnote])
+    table = _html_table([column.heading for column in columns], rows, columns)
+    return _element("p", first.title) + table + _element("p", " ".join(notes).strip())
+
+
+def _html_table(headings: Sequence[str], rows: Sequence[Sequence[str]], columns: Sequence[Column]) -> str:
+    sides = ["text-align: left" if column.label else "text-align: right" for column in columns]
+
+    def row(tag: str, cells: Sequence[str]) -> str:
+        elements = [_element(tag, _shortened(cell), side) for cell, side in zip(cells, sides, strict=True)]
+        return f"<tr>{''.join(elements)}</tr>"
+
+    body = f"<thead>{row('th', headings)}</thead><tbody>{''.join(row('td', cells) for cells in rows)}</tbody>"
+    return f'<div style="overflow-x: auto"><table style="white-space: nowrap">{body}</table></div>'
 
 
 def _shortened(text: str) -> str:

@@ -103,3 +103,8 @@ def test_labels_stay_text(screen):
 def test_made_up_answers_say_so_on_every_sheet():
     result = bbcast.topline(bbcast.simulate(respondents=200).main, by="age")
     assert all("made up" in str(rows) for rows in cells(workbook(result)).values())
+
+
+def test_jupyter_shows_the_first_crosstab():
+    html = bbcast.topline(poll(), map=BOOK, by="sex")._repr_html_()
+    assert re.search(r">Blue</td><td[^>]*>33\.3</td><td[^>]*>36\.6<", html)
