@@ -32,5 +32,5 @@ def answer_covariance(scatter: Floats, freedom: float, options: int) -> Floats:
     """
     widest = np.eye(options) / options - 1 / options**2
     seen = np.diag(scatter).reshape(-1, options).sum(1) / np.trace(widest)  # as so many people of the widest spread
-    kept = np.exp(-np.maximum(seen, 0) / 2)
+    kept = np.exp(-2 * np.maximum(seen, 0))  # of the standard deviation; one dissenter all but ends it
     return np.asarray(scatter / max(freedom, 1) + np.kron(np.outer(kept, kept), widest))

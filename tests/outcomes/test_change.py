@@ -48,7 +48,9 @@ def test_a_panel_finds_a_national_move_more_surely_than_strangers():
     second = moved(second, 0.05)
     paired, unpaired = (changes(bbcast.national, {"1": first, "2": each}) for each in (second, second.drop("id")))
     assert paired["method"].to_list() == METHODS
-    assert paired["change"].to_list() == pytest.approx([-2 * 0.05 * 51] * 5, abs=2.5)
+    *of_the_poll, anchored = paired["change"]
+    assert of_the_poll == pytest.approx([-2 * 0.05 * 51] * 4, abs=2.5)
+    assert max(of_the_poll) < anchored < 0  # it trusts the poll only in part
     assert paired["p"].max() < 0.05
     assert (paired["se"] < 0.75 * unpaired["se"]).all()
 
@@ -56,7 +58,10 @@ def test_a_panel_finds_a_national_move_more_surely_than_strangers():
 def test_a_move_planted_in_one_state_is_found_there_alone():
     first, second = panel(2, 4000).values()
     table = changes(bbcast.forecast, {"1": first, "2": moved(second, 0.3, pl.col("state") == "TX")})
-    assert table.filter(pl.col("p") < 0.05)["state", "method"].rows() == [("TX", method) for method in METHODS]
+    real = table.filter(pl.col("p") < 0.05)
+    assert real.filter(state="TX")["method"].to_list() == METHODS
+    # The anchored forecast passes part of the move on to the nation, and to states like Texas.
+    assert set(real.filter(pl.col("method") != "anchored")["state"]) == {"TX"}
 
 
 @pytest.mark.parametrize("n", [150, 3000])

@@ -4,11 +4,11 @@ import polars as pl
 import pytest
 
 import bbcast
+from bbcast.elections.presets import election_day
 from bbcast.errors import UsageError
 from bbcast.io.write import to_csv
 from bbcast.settings.election import ELECTIONS
 from bbcast.simulation import waves
-from bbcast.simulation.country import election_day
 from tests.helpers import said
 
 
@@ -68,8 +68,9 @@ def test_no_box_leaves_0_to_100(panel):
 
 
 def test_election_days():
-    days = [date(2016, 11, 8), date(2020, 11, 3), date(2024, 11, 5), date(2028, 11, 7), date(2018, 11, 6)]
-    assert [election_day(election) for election in ELECTIONS] == days
+    days = {"us-president-1988": 8, "us-president-2016": 8, "us-president-2020": 3, "us-president-2028": 7}
+    for election, day in (days | {"us-house-2018": 6}).items():
+        assert election_day(election) == date(int(election[-4:]), 11, day)
 
 
 def test_fortnights_give_the_same_waves(panel):

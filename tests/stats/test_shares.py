@@ -1,5 +1,7 @@
 """What must hold of any forecast, and the states that have least to go on."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 import pytest
@@ -38,8 +40,8 @@ def test_shares_and_their_draws_sum_to_100(wave):
 @given(waves(), st.integers(0, 99), st.permutations(COLUMNS))
 def test_row_and_column_order_change_nothing(wave, seed, columns):
     shuffled = wave[np.random.default_rng(seed).permutation(wave.height)].select(columns)
-    for command, table in ((bbcast.forecast, "states"), (bbcast.fit, "parameters")):
-        assert_frame_equal(*(command(each, draws=0, table=table)[table] for each in (wave, shuffled)), abs_tol=1e-7)
+    for command, table in ((partial(bbcast.forecast, draws=0), "states"), (bbcast.fit, "parameters")):
+        assert_frame_equal(*(command(each, table=table)[table] for each in (wave, shuffled)), abs_tol=1e-7)
 
 
 def test_a_single_question_is_the_mean_by_weight_and_turnout():
