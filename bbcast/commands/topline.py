@@ -61,6 +61,7 @@ class ToplineDetails(NamedTuple):
     level: float
     sides: tuple[str, ...]  # the margin is the first minus the second; empty without a margin
     groups: Mapping[str, Sequence[str]]  # of each --by column, in order, over all waves
+    wording: Mapping[str, str]  # of the columns whose file gives the question's
     weighted: frozenset[str]  # the waves whose weights differ between people
     left_out: Counter[str]  # the rows of all waves that are in no figure, by reason
     made_up: bool
@@ -225,6 +226,7 @@ def _details(
         level=level,
         sides=margin.sides if margin else (),
         groups={variable.name: variable.labels for variable in variables},
+        wording=survey.wording,
         weighted=frozenset(weighted),
         left_out=left_out,
         made_up=made_up,

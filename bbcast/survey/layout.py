@@ -40,6 +40,7 @@ class Layout:
     encoding: str = ""
     sources: dict[OurColumn, list[SourceColumn]] = field(default_factory=dict)  # none: the box takes the rest
     carried: dict[str, SourceColumn] = field(default_factory=dict)  # the export's own columns, by the name asked for
+    wording: dict[str, str] = field(default_factory=dict)  # of the carried columns whose file gives it
     options: list[str] = field(default_factory=list)
     no_votes: list[str] = field(default_factory=list)  # boxes such as undecided, which are no options
     options_unproven: bool = False  # neither a second question nor the codebook vouches for them

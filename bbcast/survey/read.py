@@ -45,6 +45,7 @@ class Survey(NamedTuple):
     unplaced: Counter[str]  # the rows that belong to no wave, by reason. A lone wave's tally has them instead
     codebook: Codebook
     label_order: dict[str, list[str]]  # of each of the export's columns that was asked for
+    wording: dict[str, str]  # of those whose file gives the question's, from the last such file
 
 
 class NoQuestion(BbcastError):
@@ -103,7 +104,8 @@ def read_survey(
         unplaced = Counter()
     book.poll = book.poll.with_headers(layouts)
     orders = {name: label_order(name, book, layouts) for name in columns}
-    return Survey(options, regions, waves, ordered, no_votes, unplaced, book, orders)
+    wording = {name: text for layout in layouts for name, text in layout.wording.items()}
+    return Survey(options, regions, waves, ordered, no_votes, unplaced, book, orders, wording)
 
 
 def _fields(settings: Settings, extras: Collection[str]) -> set[str]:
@@ -134,6 +136,9 @@ class _FileReader:
         fields = self.fields - {"wave"} if source.labelled else self.fields
         layout = find_layout(table, self.book, aliases(settings.election), fields, log, optional)
         layout.carried = find_carried(table, self.book, self.columns)
+        for name, column in layout.carried.items():
+            if table.wording.get(column.position):
+                layout.wording[name] = table.wording[column.position]
         self.layouts.append(layout)
         self._check_layout(table, layout)
 

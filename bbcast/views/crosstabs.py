@@ -84,7 +84,7 @@ class Crosstabs:
         return rows["base"].unique(maintain_order=True).to_list()
 
     def title(self, question: str) -> str:
-        return _TITLES.get(question, question)
+        return _TITLES.get(question) or self.details.wording.get(question, question)
 
     def option_name(self, question: str, option: str) -> str:
         """An answer as readers see it. The codebook's names are this election's, so not for a past vote or a race."""

@@ -5,6 +5,7 @@ import re
 import zipfile
 
 import polars as pl
+import pyreadstat
 import pytest
 from python_calamine import CalamineWorkbook
 
@@ -108,3 +109,9 @@ def test_made_up_answers_say_so_on_every_sheet():
 def test_jupyter_shows_the_first_crosstab():
     html = bbcast.topline(poll(), map=BOOK, by="sex")._repr_html_()
     assert re.search(r">Blue</td><td[^>]*>33\.3</td><td[^>]*>36\.6<", html)
+
+
+def test_a_question_is_headed_by_its_wording(tmp_path):
+    path = tmp_path / "poll.sav"
+    pyreadstat.write_sav(pl.DataFrame({"q1": ["yes", "no"]}), str(path), column_labels=["Do you approve?"])
+    assert cells(workbook(bbcast.topline(path, question="q1")))["q1"][0][0] == "Do you approve?"
