@@ -87,10 +87,13 @@ class _Trial:
 
     def _refusal(self, guesses: list[Guess]) -> BbcastError | None:
         """Why the reader would refuse the file with these guesses switched on, if it would."""
-        trial = replace(self.draft, guesses=[replace(guess, sure=True) for guess in guesses])
-        settings = replace(self.settings, map=tomllib.loads(to_toml(trial)))
+        has_question = any(guess.field in QUESTIONS for guess in guesses)
+        if not has_question:
+            guesses = [guess for guess in guesses if guess.field != "past_vote"]  # it needs a question's options
+        trial = replace(self.draft, guesses=guesses)
+        settings = replace(self.settings, map=tomllib.loads(to_toml(trial, all_on=True)))
         # Without a question, the reader needs some column to carry.
-        carried = [] if trial.has_question else [trial.columns[0].source]
+        carried = [] if has_question else [trial.columns[0].source]
         assert self.source.content is not None
         try:
             read_survey(
@@ -125,6 +128,8 @@ def _summarise(draft: Draft, log: Log) -> None:
             sources = sources_of(guess.columns or guess.related)
             log.warn(f"{guess.field} cannot be read from {sources}: {guess.refusal}. {effect}.")
     hinted = dict.fromkeys(guess.field for guess in draft.guesses if guess.field not in [*mapped, *uncertain])
+    if "state" in hinted:
+        log.warn("The state is not mapped, so the poll would count as one region.")
     if hinted:
         log.note(f"Found but not mapped: {'; '.join(hinted)}. The draft says why.")
 

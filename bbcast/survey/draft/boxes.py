@@ -24,8 +24,14 @@ _EXACT, _LOOSE = 0.005, 0.2  # how far a total may be from the whole
 # The first that fits counts, since a question on contacts may also mention the state.
 _QUESTION_WORDS = {
     "social": rf"{subjects.CONTACTS}|\b(soc|sc)\b",
-    "winner": r"\b(state|winner|everyone|all voters|of (the )?(popular )?votes?|vote shares?|expect\w*|exp|results?)\b",
-    "own": r"\b(own|self|you (will |would )?(vote|choose)|(will|would|are) you( to)? (vote|choose)|chance|prob\w*)\b",
+    "winner": (
+        r"\b(state|winner|everyone|all (voters|those|(the )?people)|where you live|of (the )?(popular )?votes?"
+        r"|vote shares?|expect\w*|exp|results?)\b"
+    ),
+    "own": (
+        r"\b(own|self|you (will |would |are to )?(vote|choose)|(will|would|are) you( to)? (vote|choose)"
+        r"|chance|prob\w*)\b"
+    ),
 }
 _CHANCE_OF_WINNING = r"\b(chances?|probab\w+|likel\w+|odds)\b.*\b(win|wins|winning|elected)\b|\bwin (prob|chance)"
 _NOT_SHARES = r"\b(therm\w*|feel\w*|rate|rating|warm|favou?rab\w+|embarrass\w*|harass\w*|awkward)\b"
@@ -93,7 +99,13 @@ def _groups_by_name(columns: list[Column]) -> list[list[Column]]:
     for column in columns:
         by_stem.setdefault(_stem(column), []).append(column)
     groups = [_without_strays(group) for stem, group in by_stem.items() if stem and 2 <= len(group) <= MAX_OPTIONS]
-    return [group for group in groups if _fit([_shares(column) for column in group], _LOOSE) > 0.7]
+    return [group for group in groups if _is_ours(group) or _fit([_shares(column) for column in group], _LOOSE) > 0.7]
+
+
+def _is_ours(group: list[Column]) -> bool:
+    """Whether the columns have bbcast's own names, so that bad totals are for the reader to report."""
+    names = {name_key(column.name) for column in group}
+    return any({f"{question}_dem", f"{question}_rep"} <= names for question in QUESTIONS)
 
 
 def _without_strays(group: list[Column]) -> list[Column]:

@@ -34,7 +34,7 @@ _NO_ANSWER = (
     r"\b(refus\w*|prefer(red)? not|(rather|wont|would not) (not )?say|declined?|no (answer|response|data)|skip\w*"
     r"|not (asked|applicable|answered|ascertained)|inap\w*|missing|dont (want|wish) to (say|answer)|breakoff"
     r"|keine angabe|verweigert|vill (inte|ej) (svara|uppge)|no contesta|prefiero no|prefere ne pas|sans reponse"
-    r"|ne se prononce|wil (ik |het )?niet zeggen|non risponde)\b"
+    r"|ne se prononce|wil (ik |het )?niet zeggen|non risponde)\b|^n c$"
 )
 _DONT_KNOW = (
     r"\b(undecided|unsure|uncertain|(not|havent|have not) (yet |really )?(sure|decided|made up)"
@@ -42,18 +42,19 @@ _DONT_KNOW = (
     r"|(dont|do not|cant|cannot) (know|remember|recall|say|decide)|no (idea|opinion|preference)|dk"
     r"|weiss (noch |es )?nicht|unentsch\w+|ne sai[st] pas|indecis\w*|nsp|no (lo )?(se|sabe|recuerd\w)|nao sa?[be]\w+"
     r"|non s[oa]|vet (ej|inte|ikke)|ved ikke|osaker|minns (ej|inte)|weet (ik |het )?(nog )?niet|nie wiem"
-    r"|trudno powiedziec|en osaa sanoa)\b|^ns nc$"
+    r"|trudno powiedziec|en osaa sanoa)\b|^(ns nc|n s|und|undec)$"
 )
 _NO_VOTE = (
     r"\b((not|wont|wouldnt|didnt|dont|never|couldnt|cant|cannot|havent)( \w+){0,3} vot(e|ed|ing)|non ?voters?"
-    r"|too young|(not |in)eligible|not (registered|old enough)|abstain\w*|abstention|abstencion|stay(ed)? (at )?home"
+    r"|too young|under ?age|(not |wasnt |in)eligible|(not|wasnt) (registered|old enough|18|a citizen)"
+    r"|abstain\w*|abstention|abstencion|stay(ed)? (at )?home"
     r"|spoil\w*|blank\w*|blanco?|nulo?|none of|no one|nobody|nicht (wahlen|gewahlt|wahlberechtigt|zur wahl)"
-    r"|nichtwahler|ungultig|(rosta\w*|skulle|kommer) (inte|ej)|(inte|ej) rosta\w*|pas vote\w*|voterai\w* pas"
+    r"|nichtwahler|ungultig|(rosta\w*|skulle|kommer) (inte|ej)|(inte|ej) rosta\w*|pas (aller )?vote\w*|voterai\w* pas"
     r"|no vot\w+|niet (ge)?stem\w*|ikke stemme|stemte ikke)\b|^(none|neither|dnv|wnv)$"
 )
-_ALREADY_VOTED = r"\balready (voted|cast)|\bvoted (already|early)"
+_ALREADY_VOTED = r"\balready (voted|cast)|\bvoted (already|early|by|in (an |the )?advance)"
 _OTHER = (
-    r"\b(others?|another|else|third party|write in|different (candidate|party)|andere?n?|sonstige\w*|autres?"
+    r"\b(others?|oth|another|else|third party|write in|different (candidate|party)|andere?n?|sonstige\w*|autres?"
     r"|otr[oa]s?|outr[oa]s?|altr[oi]|annat|annan|annet|andet|andre|ovrig\w*|inn[ay]|muu)\b"
 )
 # A label with one of these is a remark rather than somebody's name.
@@ -63,6 +64,10 @@ _PARTY_WORDS = {"dem": r"\b(democrat(s|ic)?|dems?)\b", "rep": r"\b(republicans?|
 _PARTY_LETTERS = {"dem": r"^d$|[(\[,-] ?d([)\]]|$)", "rep": r"^r$|[(\[,-] ?r([)\]]|$)"}
 _FOREIGN_DEMOCRATS = r"\b(liberal|lib|social|christian|sweden|new|free|peoples) dem|democratic (unionist|alliance)"
 _FILLER = r"\b(the|a|an|party|partys|candidate|nominee|ticket|for|vote|voted|lean|leans|definitely|probably)\b"
+_THIRD_PARTIES = (
+    r"\b(libertarian|green|independent|ind|constitution|reform|party|perot|nader|buchanan|barr|johnson|stein|mcmullin"
+    r"|castle|jorgensen|hawkins|kennedy|rfk|west|oliver)\b"
+)
 # Those whom polls name beside the nominees that the presets know.
 _CONTENDERS = {
     **dict.fromkeys(["newsom", "buttigieg", "whitmer", "shapiro", "ocasio", "pritzker", "beshear", "walz"], "dem"),
@@ -129,7 +134,7 @@ def choices_of(labels: Sequence[str]) -> list[Choice]:
     """What each of a question's labels stands for. There is a `dem` only beside a `rep`."""
     choices = [_major(label) or _choice(label) for label in labels]
     if {choice.option for choice in choices if choice.kind is Kind.MAJOR} == {"dem", "rep"}:
-        return choices
+        return [Choice(Kind.UNCLEAR) if _is_no_third_party(choice) else choice for choice in choices]
     choices = [_choice(label) for label in labels]
     options = [name_key(choice.option) for choice in choices]
     # Two candidates of one party, such as Smith (I) and Jones (I), must not merge.
@@ -139,6 +144,14 @@ def choices_of(labels: Sequence[str]) -> list[Choice]:
         else choice
         for choice, option in zip(choices, options, strict=True)
     ]
+
+
+def _is_no_third_party(choice: Choice) -> bool:
+    """Whether a label beside the Democrat and the Republican, such as `Torn`, only passed for a name."""
+    if choice.kind is not Kind.NAMED:
+        return False
+    is_full_name = len(re.findall(r"\b[A-Z]", choice.name)) >= 2 and not choice.name.isupper()
+    return not is_full_name and not re.search(_THIRD_PARTIES, words_of(choice.name))
 
 
 def _major(label: str) -> Choice | None:
@@ -156,12 +169,12 @@ def _major(label: str) -> Choice | None:
     if surname and (spelled := re.search(surname, label, re.IGNORECASE)):
         return Choice(Kind.MAJOR, party, spelled[0].capitalize() if spelled[0].islower() else spelled[0])
     if names_a_stranger(label):
-        return Choice(Kind.MAJOR, party, _without_number(label))
+        return Choice(Kind.MAJOR, party, without_number(label))
     return Choice(Kind.MAJOR, party, "Democrat" if party == "dem" else "Republican")
 
 
 def _choice(label: str) -> Choice:
-    name = _without_number(label)
+    name = without_number(label)
     words = words_of(name)
     if is_dont_know(name):
         return Choice(Kind.UNDECIDED, UNDECIDED)
@@ -177,7 +190,7 @@ def _choice(label: str) -> Choice:
     return Choice(Kind.NAMED, _short_name(name), name)
 
 
-def _without_number(label: str) -> str:
+def without_number(label: str) -> str:
     """`Labour` for `1. Labour`."""
     return re.sub(r"^\(?-?\d+[.):]\s+", "", " ".join(label.split()))
 

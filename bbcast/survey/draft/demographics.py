@@ -15,7 +15,7 @@ _NO_LEVEL = ""  # an answer that is understood, but that the census table has no
 
 _AGE = r"\b(age|agegroup|agecat|ageband|agegrp|how old|alter|wie alt|alder|gammal|edad|leeftijd)\b"
 _BIRTH_YEAR = r"\b(birth ?(yr|year)|year of birth|yob|year (were you )?born)\b"
-_SEX = r"\b(sex|gender|geschlecht|kon|sexe|sexo|genero|geslacht)\b"
+_SEX = r"\b(sex|gender|gndr|geschlecht|kon|sexe|sexo|genero|geslacht)\b"
 _RACE = r"\b(race|racial|ethnic\w*|raceth\w*|racethn)\b"
 _EDUCATION = r"\b(edu\w*|school\w*|degree|qualifications?|college)\b"
 

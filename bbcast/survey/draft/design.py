@@ -11,7 +11,7 @@ from bbcast.arrays import Floats
 from bbcast.elections.regions import fips_states, us_state
 from bbcast.io.dates import EPOCH, read_dates
 from bbcast.io.text import key, name_key
-from bbcast.survey.draft.choices import says_nothing
+from bbcast.survey.draft.choices import says_nothing, without_number
 from bbcast.survey.draft.columns import Column
 from bbcast.survey.draft.guess import Guess, Reading, hint, sources_of
 from bbcast.survey.unread import WEIGHT_NAME
@@ -73,11 +73,10 @@ def is_for_likely_voters(weight: Column) -> bool:
 
 
 def guess_weight(columns: list[Column]) -> Guess | None:
-    numeric = [column for column in columns if column.is_numeric and not column.says(_BODY_WEIGHT)]
-    named = [column for column in numeric if is_named_as_weight(column) or column.says(r"\bweights?\b")]
-    named = [column for column in named if column.is_named("weight") or not _is_a_short_scale(column)]
+    columns = [column for column in columns if column.numbers.count() and not column.says(_BODY_WEIGHT)]
+    named = [column for column in columns if _is_called_a_weight(column)]
     if not named:
-        return _weight_by_values(numeric)
+        return _weight_by_values([column for column in columns if column.is_numeric])
 
     def rank(column: Column) -> tuple[bool, bool, bool]:
         is_main = name_key(column.name) in ("weight", "weights") or column.says(r"\bfinal")
@@ -107,8 +106,11 @@ def _weight_codes(column: Column) -> list[str]:
     return [f"{code:.0f}" for code in codes]
 
 
-def _is_a_short_scale(column: Column) -> bool:
-    return bool(column.value_labels) or (1 < column.distinct <= 11 and bool((column.numbers % 1 == 0).all()))
+def _is_called_a_weight(column: Column) -> bool:
+    """A question such as `How much weight do you give ...` has the word too, but whole numbers for answers."""
+    if is_named_as_weight(column) and len(column.words.split()) <= 8:
+        return True
+    return column.says(r"\bweights?\b") and bool((column.numbers % 1 != 0).any())
 
 
 def _weight_by_values(columns: list[Column]) -> Guess | None:
@@ -132,7 +134,7 @@ def _states_in(column: Column) -> Counter[str]:
     """The rows of each US state, if most of the column's answers are states."""
     states = Counter[str]()
     for answer in column.answers:
-        if state := us_state(answer.label):
+        if state := us_state(without_number(answer.label)):
             states[state] += answer.rows
     answers = [answer for answer in column.answers if not says_nothing(answer.label)]
     return states if 2 * states.total() > sum(answer.rows for answer in answers) else Counter()
@@ -147,7 +149,10 @@ def _no_region(column: Column) -> list[str]:
 
 def could_be_states(column: Column) -> bool:
     """Whether the reader might take the column for states that were left unread."""
-    return bool(_states_in(column)) or (column.is_coded and column.says(r"state(?!ment)|fips"))
+    if column.is_numeric and re.search(r"state(?!ment)|fips", column.name_words):
+        return True
+    states = [answer for answer in column.answers if us_state(answer.label)]
+    return 2 * len(states) > len(column.answers) or bool(_states_in(column))
 
 
 def guess_state(columns: list[Column], is_us: bool) -> Guess | None:
@@ -161,7 +166,9 @@ def _state_by_name(columns: list[Column]) -> Guess | None:
     for column in columns:
         states = _states_in(column)
         # A code or two, such as OK or MA, could be anything.
-        is_spelled_out = any(len(answer.label) > 3 and us_state(answer.label) for answer in column.answers)
+        is_spelled_out = any(
+            len(answer.label) > 3 and us_state(without_number(answer.label)) for answer in column.answers
+        )
         if states and (column.says(_STATE) or len(states) > 3 or is_spelled_out):
             found.append(column)
     if not found:
@@ -175,7 +182,11 @@ def _state_by_name(columns: list[Column]) -> Guess | None:
     missing = _no_region(best)
     is_sure = not others or rank(others[0]) < rank(best)
     note = f"States are also in {sources_of(others)}." if others else ""
-    return Guess("state", [Reading("state", best, missing=missing)], is_sure, note, others)
+    reading = Reading("state", best, missing=missing)
+    codes = {answer: us_state(without_number(answer.label)) for answer in best.answers}
+    if any(state and not us_state(answer.label) for answer, state in codes.items()):  # as in (1) Alabama
+        reading.values.update({answer.cell: state for answer, state in codes.items() if state})
+    return Guess("state", [reading], is_sure, note, others)
 
 
 def _state_by_code(columns: list[Column]) -> Guess | None:
@@ -202,7 +213,7 @@ def _state_by_code(columns: list[Column]) -> Guess | None:
 def _region(columns: list[Column]) -> Guess | None:
     found = [column for column in columns if column.is_named("state")]
     for column in columns:
-        is_short = len(column.words.split()) <= 3 or column.says(r"\b(live|reside|wohnen|bor|habitez|vive)\b")
+        is_short = len(column.words.split()) <= 4 or column.says(r"\b(live|living|reside|wohnen|bor|habitez|vive)\b")
         if column.says(_REGION) and is_short and len(column.answers) > 1 and not column.is_coded:
             found.append(column)
     if not found:

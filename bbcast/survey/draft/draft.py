@@ -13,7 +13,7 @@ from bbcast.survey.draft import design
 from bbcast.survey.draft.boxes import guess_boxes
 from bbcast.survey.draft.columns import Column, read_columns
 from bbcast.survey.draft.demographics import guess_demographics
-from bbcast.survey.draft.guess import Guess, hint
+from bbcast.survey.draft.guess import Guess, hint, unlabelled
 from bbcast.survey.draft.subjects import Contest
 from bbcast.survey.draft.turnout import guess_turnouts
 from bbcast.survey.draft.votes import find_ballots, guess_own, guess_past_vote, sort_ballots
@@ -113,6 +113,8 @@ def _guess_answers(columns: list[Column], contest: Contest) -> list[Guess]:
     early_voters = []
     if own and own_boxes and own_boxes[0].sure:
         guesses.append(hint("own", "This plain vote question could stand in for the own boxes.", own.columns))
+    elif own and own.columns[-1].is_coded and any(guess.readings for guess in guesses):
+        guesses.append(unlabelled("own", own.columns[-1], "which of the other questions' options"))
     elif own:
         guesses = [_as_hint(guess) if guess in own_boxes else guess for guess in guesses] + [own]
         early_voters = [reading for reading, ballot in zip(own.readings, votes.early, strict=False) if ballot.is_cast]
@@ -135,6 +137,11 @@ def _without_own_turnout(guess: Guess) -> Guess:
 
 
 def refused(guess: Guess, cause: str) -> Guess:
-    """What is left of a guess that the reader refuses. A weight stays on, or the run would be quietly unweighted."""
-    left = guess if guess.field == "weight" and guess.sure else _as_hint(guess)
-    return replace(left, note=f"It cannot be read as it is: {cause}.", refusal=cause)
+    """What is left of a guess that the reader refuses: mostly just a hint."""
+    note = f"It cannot be read as it is: {cause}."
+    if not guess.sure:
+        return replace(_as_hint(guess), note=f"{guess.note} {note}".strip())
+    # To switch these off would turn a clear refusal into a forecast that quietly lacks them.
+    is_meant = guess.field == "weight" or any(column.is_named(guess.field) for column in guess.columns)
+    stays_on = is_meant and guess.field in ("weight", "state", *QUESTIONS, *TURNOUTS.values())
+    return replace(guess if stays_on else _as_hint(guess), note=note, refusal=cause)

@@ -29,7 +29,10 @@ EARLIER = (
 )
 PAST_TENSE = r"\b(did you|voted|gewahlt|avez vous vote|rostade|gestemd|stemte)\b"
 EARLY = r"\b(early|already|absentee|advance|postal|mail)\b|earlyvote"
-CONTACTS = r"\b(contacts?|friends?|social|circle|people (that )?you know|acquaintances|family|freunde\w*|vanner)\b"
+CONTACTS = (
+    r"\b(contacts?|friends?|social(?! dem)|circle|people (that |whom? )?you|in your life"
+    r"|in (\w+ )?touch|acquaintances|family|co ?workers|colleagues|freunde\w*|vanner)\b"
+)
 SOMEBODY_ELSE = (
     r"\b(spouse|partner|husband|wife|mother\w*|father\w*|parents?|child\w*|interviewer\w*|neighbou?rs?|household"
     r"|head of)\b"

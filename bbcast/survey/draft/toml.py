@@ -23,17 +23,17 @@ _NO_QUESTION = (
 _TEMPLATE = 'own = { from = "COLUMN", values = { 1 = "dem", 2 = "rep", 3 = "other", 8 = "undecided" }, missing = [9] }'
 
 
-def to_toml(draft: Draft) -> str:
-    """The codebook. Plain keys come first, as TOML demands, and then the tables."""
+def to_toml(draft: Draft, all_on: bool = False) -> str:
+    """The codebook, with plain keys before tables as TOML demands. `all_on` switches on the uncertain guesses too."""
     heading = f"A draft codebook for {draft.file}. Read it through before you rely on it."
     blocks = [[*_remark(heading), *_remark("A line that starts with one # is uncertain: remove the # to use it.")]]
     if not any(guess.field in QUESTIONS and guess.readings for guess in draft.guesses):
         blocks.append([*_remark(_NO_QUESTION), f"##   {_TEMPLATE}"])
     blocks += _settings(draft)
-    blocks += [_block(guess) for guess in draft.guesses if not _needs_tables(guess)]
+    blocks += [_block(guess, guess.sure or all_on) for guess in draft.guesses if not _needs_tables(guess)]
     if not draft.has_question:
         blocks.append(_unmapped(draft))
-    blocks += [_block(guess) for guess in draft.guesses if _needs_tables(guess)]
+    blocks += [_block(guess, guess.sure or all_on) for guess in draft.guesses if _needs_tables(guess)]
     blocks += _poll(draft)
 
     lines: list[str] = []
@@ -58,7 +58,7 @@ def _needs_tables(guess: Guess) -> bool:
     return len(keys) < len(guess.readings) or any(reading.values for reading in guess.readings)
 
 
-def _block(guess: Guess) -> list[str]:
+def _block(guess: Guess, is_on: bool) -> list[str]:
     remarks = []
     if not guess.readings:
         remarks += _remark(f"Not mapped: {guess.field}. {guess.note}")
@@ -67,16 +67,17 @@ def _block(guess: Guess) -> list[str]:
     if not guess.sure:
         remarks += [line for column in [*guess.columns, *guess.related] for line in _description(column)]
     elif guess.field in QUESTIONS and guess.columns[-1].wording:
-        remarks += _remark(_shortened(guess.columns[-1].wording, 200))
+        question = guess.columns[-1].wording.rsplit(" - ", 1)[0]  # without the name of a box
+        remarks += _remark(_shortened(question, 200))
 
     lines = []
     for reading in guess.readings:
         if _needs_tables(guess):
-            lines += _table(reading, is_one_of_many=len(guess.readings) > 1, is_on=guess.sure)
+            lines += _table(reading, is_one_of_many=len(guess.readings) > 1, is_on=is_on)
         else:
             entry = _entry(reading)
             lines.append(f"{_key(reading.key)} = {_value(entry if len(entry) > 1 else reading.column.source)}")
-    return remarks + (lines if guess.sure else _switched_off(lines))
+    return remarks + (lines if is_on else _switched_off(lines))
 
 
 def _entry(reading: Reading) -> dict[str, Any]:

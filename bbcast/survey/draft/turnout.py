@@ -10,10 +10,11 @@ from bbcast.survey.draft.guess import Guess, Reading, hint, sources_of
 from bbcast.survey.draft.subjects import Contest
 
 _LIKELIHOOD = (
-    r"\b(likel\w+|chances?|certain|probab\w+|prob|wahrscheinlich\w*|sannolikt)\b.*\b(vot(e|ing)|ballot|wahl\w*|rosta\w*)"
-    r"|\bvot(e|ing) (likel\w+|prob\w*|chance|propensity)|turn ?out|^(lv likel\w+|likely|likelihood|ltv)$"
+    r"\b(likel\w+|chances?|certain|probab\w+|prob|wahrscheinlich\w*|sannolikt)\b.*\b(vot(e|ing)|ballot|wahl\w*|rosta)"
+    r"|\belection\b.*\blikely\b.*\byou will (take part|participate)"
+    r"|\bvot(e|ing) (likel\w+|prob\w*|chance|propensity)|turn ?out|^(lv (likel\w+|10)|likely|likelihood|ltv)$"
 )
-_PLAN = r"\b(plan\w*|intend\w*|going|expect)( to| on)? vot(e|ing)\b|\bwill( you)? vote\b|\bvote plan"
+_PLAN = r"\b(plan\w*|intend\w*|going|expect)( to| on)? vot(e|ing)\b|\bwill( you)?( be)? vot(e|ing)\b|\bvote plan"
 _ALREADY = r"\balready (voted|cast)|\bvoted (already|early|yet)|\bearly vot\w+|\bhave you( \w+)? (voted|cast)"
 _ABOUT_SOMETHING_ELSE = (
     r"\bvot(e|ing) for (?!president)|\b(change|switch|counted|primary|by mail|in person|regist\w+)\b"
@@ -25,7 +26,7 @@ _PERCENTS = (
     (r"(definitely|certainly|certain|absolutely)( will| would)? (not|wont)|not at all|no chance|not likely at all", 0),
     (r"(very|extremely|highly) unlikely", 5),
     (r"(somewhat|fairly|slightly|moderately) unlikely", 35),
-    (r"unlikely|not (very |too |so |that )?likely|probably( will| would)? (not|wont)|less than", 20),
+    (r"unlikely|not (very |too |so |that )?likely|probably( will| would)? (not|wont)|less than|dont think", 20),
     (r"(will|would|do) not|wont|dont plan|^no\b", 0),
     (r"almost certain", 95),
     (r"certain|definite|absolutely|extremely likely", 100),
@@ -33,7 +34,7 @@ _PERCENTS = (
     (r"slightly likely", 35),
     (r"(somewhat|fairly|moderately) likely", 65),
     (r"likely|probabl", 80),
-    (r"^yes\b", 95),
+    (r"^yes\b|\b(plan|intend|going) to vote|\bwill vote", 95),
 )
 _ASSUMED = "The percentages are assumptions: change them if you have better ones."
 
@@ -99,7 +100,8 @@ def _is_no(answer: Answer) -> bool:
 
 
 def _is_yes_or_no(column: Column) -> bool:
-    return any(map(_is_yes, column.answers)) and len(column.answers) <= 8
+    has_yes = any(_is_yes(answer) or answer.words.startswith("definitely") for answer in column.answers)
+    return has_yes and len(column.answers) <= 8
 
 
 def _has_turnout_answers(column: Column) -> bool:
@@ -128,6 +130,9 @@ def _will_not_vote(column: Column) -> Reading | None:
 
 def _from_scale(column: Column) -> Guess:
     answers = [answer for answer in column.answers if not says_nothing(answer.label)]
+    if column.is_named("own_turnout") and any(answer.words in ("true", "false") for answer in answers):
+        missing = [answer.cell for answer in column.answers if answer not in answers]
+        return Guess("own_turnout", [Reading("own_turnout", column, missing=missing)], sure=True)
     if column.is_numeric and all(answer.is_code and answer.label == answer.cell for answer in answers):
         return _from_numbers("own_turnout", column)
     return _from_labelled_points(column) or _from_words(column)

@@ -8,6 +8,7 @@ from functools import cached_property
 import polars as pl
 
 from bbcast.elections.options import MAX_OPTIONS, OTHER
+from bbcast.io.problems import too_many
 from bbcast.io.text import name_key
 from bbcast.survey.draft import subjects
 from bbcast.survey.draft.choices import Choice, Kind, choices_of, names_a_stranger, nominees, nominees_year
@@ -26,9 +27,19 @@ _NOT_A_VOTE = (
 _LEANERS = r"^(\w+ ){0,3}lean\w*( \w+)?$|\b(do you lean|you leaning|had to (choose|decide|pick))\b"
 _ASKS_WHOM = (
     r"\b(who|whom|which( \w+){0,2} (part(y|ies)|candidates?|of the)|vote for|how (would|will|did) you vote"
-    r"|welche partei|sonntagsfrage|(quel|quelle) (parti|candidat|liste)|pour qui|(que|cual) partido|a quien"
+    r"|welche partei|sonntagsfrage|(quel|quelle) (parti|candidat|liste)|pour (qui|lequel|laquelle)"
+    r"|(que|cual) partido|a quien"
     r"|vilket parti|partival|hvilket parti|welke partij)\b"
 )
+# A question in full must ask for the respondent's own choice in one of these ways.
+_ASKS_YOU = (
+    r"\byou(?! think| say| know| expect| believe)( \w+){0,4} (vot(e|ed|ing)|support\w*|prefer|choose|pick|back(ing)?)\b"
+    r"|\byour (\w+ )?(vote|ballot|choice|backing|support|pick|preference)\b"
+    r"|\byou (think|say|expect)( that)? you\w*( \w+){0,2} vote"
+    r"|\b(sie|du|vous|usted|u|votaria)\b|\bvot(e|ing) (choice|intent\w*|preference|recall)|\brespondents?\b|\br\b"
+)
+_IS_A_QUESTION = r"\b(who|whom|which|what|how|if|do|does|did|will|would|is|are)\b"
+_NAMES_A_CHOICE = r"\b(choice|candidate|pref\w*|h 2 h|matchup|head to head|race)\b"
 _VOTE_NAME = (
     r"((q|ge|vi|vote|voted|voting|voto|party|choice|intention|intent|intended|intencion|de|general|federal|election"
     r"|current|next|last|past|prev|previous|recall|recalled|recuerdo|early|pres|\d+) ?)+"
@@ -41,6 +52,8 @@ _NO_PARTY_NAME = (
     r"^(yes|no|true|false|ja|nein|nej|oui|non|si)\b|\b(very|somewhat|extremely|moderate|(un)?likely|(dis)?agree"
     r"|definitely|probably|in person|by (mail|post)|polling|election day|absentee)\b"
 )
+_NOT_THEIR_OWN = "Its wording does not show that this is the respondent's own vote."
+_UNCLEAR = "Many of its answers were not understood, and are given here as other. Check each."
 _BACKING = (Kind.MAJOR, Kind.NAMED, Kind.OTHER)
 
 
@@ -79,6 +92,20 @@ class Ballot:
         return self.column.says(subjects.INTENTION)
 
     @property
+    def is_own_vote(self) -> bool:
+        """Whether its words show that it is the respondent's own vote, or at least name no other subject."""
+        column = self.column
+        if column.says(_IS_A_QUESTION) and len(column.words.split()) > 3:
+            return column.says(_ASKS_YOU) or any(re.match(r"i (\w+ )?vot", answer.words) for answer in self.choices)
+        return column.is_opaque or any(map(column.says, [subjects.VOTE, _NAMES_A_CHOICE, r"\bpres", subjects.EARLIER]))
+
+    @property
+    def is_unclear(self) -> bool:
+        """Whether the reader would refuse it for the answers that were not understood."""
+        unclear = sum(answer.rows for answer in self.answers(Kind.UNCLEAR))
+        return too_many(unclear, sum(answer.rows for answer in self.answers(*_BACKING)) + unclear)
+
+    @property
     def looks_ahead(self) -> bool:
         """Whether its wording or an answer shows that the vote is still to be cast."""
         ahead = r"\b(undecided|decided|would|wouldnt|will|wont|intend|plan)\b"
@@ -113,6 +140,8 @@ def find_ballots(columns: list[Column]) -> list[Ballot]:
     for column in columns:
         if not 2 <= len(column.answers) <= MAX_OPTIONS + 10 or column.is_free_text:
             continue
+        if column.is_opaque and column.is_coded:
+            continue
         if any(map(column.says, [subjects.CONTACTS, subjects.SOMEBODY_ELSE, _LEANERS])):
             continue
         if re.search(_NOT_A_VOTE, re.sub(r"\b(even )?if you( are|re)? not sure|\bclosest\b", "", column.words)):
@@ -131,16 +160,13 @@ def _is_us_vote(ballot: Ballot) -> bool:
     if column.says(subjects.VOTE) or subjects.race_of(column.words) or ballot.answers(Kind.NO_VOTE):
         return True
     # A bare Democrat or Republican is as likely to be the party that they identify with.
-    names_people = any(
-        ballot.choices[each].name not in ("Democrat", "Republican") for each in ballot.answers(Kind.MAJOR)
-    )
-    return names_people and (column.is_opaque or column.says(r"\b(choice|candidate|pref\w*|h 2 h|matchup|q)\b"))
+    return any(ballot.choices[each].name not in ("Democrat", "Republican") for each in ballot.answers(Kind.MAJOR))
 
 
 def _is_other_vote(ballot: Ballot) -> bool:
     column = ballot.column
     has_vote_name = re.fullmatch(_VOTE_NAME, column.name_words) is not None and column.says(subjects.VOTE)
-    asks_whom = column.says(_ASKS_WHOM) and column.says(subjects.VOTE)
+    asks_whom = column.says(_ASKS_WHOM) and column.says(rf"{subjects.VOTE}|candidate.* you prefer|first preference")
     if column.is_coded:
         return len(column.answers) <= 20 and (asks_whom or has_vote_name)
     named = ballot.answers(Kind.NAMED)
@@ -179,12 +205,14 @@ def sort_ballots(ballots: list[Ballot], contest: Contest) -> Votes:
         if ballot is current[0] or ballot.is_us != current[0].is_us:
             continue
         same_race = ballot.race == current[0].race or not ballot.race or not current[0].race
-        if same_race and (_is_early(ballot) or ballot.complements(current[0])):
+        if same_race and ballot.is_own_vote and (_is_early(ballot) or ballot.complements(current[0])):
             early.append(ballot)
     # The past tense alone means the early vote only where those who answer it skip the intention.
     for ballot in list(past):
         is_dated = ballot.column.says(subjects.EARLIER) or (current and ballot.year not in (None, current[0].year))
-        if current and not is_dated and _is_this_race(ballot, contest) and ballot.complements(current[0]):
+        if is_dated or not current or not ballot.is_own_vote:
+            continue
+        if _is_this_race(ballot, contest) and ballot.complements(current[0]):
             past.remove(ballot)
             early.append(ballot)
     current = [ballot for ballot in current if ballot not in early]
@@ -220,7 +248,7 @@ def _evidence(ballot: Ballot, contest: Contest) -> int:
     """How strongly a ballot shows itself to be this election's vote."""
     has_the_nominees = ballot.nominees_year is not None and contest.year in (None, ballot.nominees_year)
     signs = [ballot.race == PRESIDENT, ballot.asks_intention, ballot.column.says(subjects.VOTE), ballot.looks_ahead]
-    return 4 * has_the_nominees + sum(signs)
+    return 10 * ballot.is_own_vote + 5 * has_the_nominees + sum(signs)
 
 
 def guess_own(votes: Votes, box_options: Collection[str]) -> Guess | None:
@@ -239,6 +267,7 @@ def guess_own(votes: Votes, box_options: Collection[str]) -> Guess | None:
     notes = [doubt]
     if votes.early:
         notes.append("Each person's answer comes from the first of these columns that has one.")
+    rivals = [rival for rival in rivals if rival.is_own_vote or doubt]
     if rivals:
         notes.append(f"The vote could also be in {sources_of(rival.column for rival in rivals)}.")
     if votes.other_races:
@@ -249,6 +278,10 @@ def guess_own(votes: Votes, box_options: Collection[str]) -> Guess | None:
 
 def _doubt(main: Ballot, rivals: list[Ballot], contest: Contest) -> str:
     """Why this may not be the vote in this election. Empty if nothing speaks against it."""
+    if not main.is_own_vote:
+        return _NOT_THEIR_OWN
+    if main.is_unclear:
+        return _UNCLEAR
     if contest.race and not main.is_us:
         return "With --election, the two main options must be called dem and rep. Say which is which."
     if contest.year in nominees() and main.nominees_year not in (None, contest.year):
@@ -308,13 +341,13 @@ def guess_past_vote(votes: Votes, options: Collection[str]) -> Guess | None:
     ballots = [ballot for ballot in votes.past if ballot.race in ("", race or PRESIDENT)]
     if not ballots:
         return None
-    ballots.sort(key=lambda ballot: -(ballot.year or 9999))
+    ballots.sort(key=lambda ballot: (not ballot.is_own_vote, -(ballot.year or 9999)))
     last, *rivals = ballots
     now = contest.year or (votes.current[0].year if votes.current else None)
     if race == PRESIDENT and now and last.year and last.year < now - 4:
         return hint("past_vote", f"This is the vote of {last.year}, not of the last election.", [last.column])
-    if last.column.is_coded:
-        note = "Its codes have no labels. Under values, give each code's option, or none for those who did not vote."
+    if last.column.is_coded or (last.is_us and options and "dem" not in options):
+        note = "Under values, give the option that each answer stands for, or none for those who did not vote."
         return hint("past_vote", note, [last.column])
 
     reading = Reading("past_vote", last.column)
@@ -334,7 +367,11 @@ def guess_past_vote(votes: Votes, options: Collection[str]) -> Guess | None:
             reading.values[answer.cell] = choice.option
 
     doubt = ""
-    if rivals and (last.year is None or rivals[0].year == last.year):
+    if not last.is_own_vote:
+        doubt = _NOT_THEIR_OWN
+    elif last.is_unclear:
+        doubt = _UNCLEAR
+    elif rivals and rivals[0].is_own_vote and last.year in (None, rivals[0].year):
         doubt = f"The last election's vote could also be in {sources_of(rival.column for rival in rivals)}."
     elif unmatched > 0.1 * last.column.filled:
         doubt = "Some of these are not among this election's options, and so count as other. Check which they are."
