@@ -14,7 +14,7 @@ Bools = NDArray[np.bool_]
 Random: TypeAlias = "np.random.Generator"  # quoted, as a run without draws need not import it
 
 Item = TypeVar("Item")
-Made = TypeVar("Made")
+Output = TypeVar("Output")
 
 THREADS = min(os.cpu_count() or 1, 4)
 
@@ -47,10 +47,10 @@ def sort_by(group: Ints, groups: int) -> tuple[Ints, Ints]:
     return order, np.searchsorted(small, np.arange(groups + 1, dtype=small.dtype), sorter=order)
 
 
-def in_threads(work: Callable[[Item], Made], items: Iterable[Item]) -> Iterator[Made]:
-    """Like map, a few items ahead at most, so that memory stays flat."""
+def in_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> Iterator[Output]:
+    """Like map, in threads that work a few items ahead at most, so that memory stays flat."""
     with ThreadPoolExecutor(THREADS) as pool:
-        pending: list[Future[Made]] = []
+        pending: list[Future[Output]] = []
         for item in items:
             pending.append(pool.submit(work, item))
             if len(pending) > THREADS:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from bbcast.elections.presets import bundled
 from bbcast.errors import BbcastError
@@ -18,6 +18,7 @@ def _us_names() -> dict[str, str]:
     return names | {"washington dc": "DC", "washington d c": "DC"}
 
 
+@lru_cache(maxsize=1 << 16)
 def us_state(label: str) -> str | None:
     """The postal code for `CA`, `california`, `Washington, D.C.` or `5 California (CA)`. Never a near miss."""
     found = re.fullmatch(r"(?:\d+ ?[.):-]? ?|us-)?([^\d(]+?)(?: ?\((..)\))?", key(label))

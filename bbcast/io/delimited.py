@@ -14,7 +14,7 @@ from bbcast.io.encoding import to_utf8
 from bbcast.io.header import SAMPLE_ROWS, TOP_ROWS, Row, Wanted, extra_header_rows, find_header, wording
 from bbcast.io.numbers import Notation
 from bbcast.io.problems import Kind, Log, Problem
-from bbcast.io.quotes import Rows, find_rows, regular_quotes, unclosed_quote
+from bbcast.io.quotes import cells_per_line, regular_quotes, unclosed_quote
 from bbcast.io.table import LINE, ColumnType, Table
 from bbcast.io.totals import LAST_ROWS, is_total_name
 
@@ -39,7 +39,8 @@ def delimited_table(name: str, data: bytes, wanted: Wanted, log: Log, encoding: 
     text, used = to_utf8(name, data, encoding)
     if encoding is None and not used.lower().startswith("utf"):
         log.note(f"{name} was read as {used}. If letters look wrong, give --encoding.")
-    heads = [_head(text[:_HEAD_BYTES], separator) for separator in ",;\t"]
+    top = text[:_HEAD_BYTES]
+    heads = [_head(top, separator) for separator in ",;\t"]
     ((_, filled), index), head = max(
         ((find_header(head.rows, wanted), head) for head in heads), key=lambda found: found[0][0]
     )
@@ -66,18 +67,16 @@ class DelimitedTable(Table):
         self._quoted = self._text.find(b'"', start) >= 0
         if self._quoted:
             body, self._skipped_lines = self._text[start:], 0
-            self._text, rows = regular_quotes(body, self.separator, self._width, name, self._first_line, log)
-            lines = rows.lines + self._first_line
+            self._text, (cells, lines) = regular_quotes(body, self.separator, self._width, name, self._first_line, log)
         else:
-            every = find_rows(self._text, self.separator, quoted=False)
-            rows = Rows(every.cells[self._skipped_lines :], every.lines[self._skipped_lines :])
-            lines = rows.lines + 1
+            cells = cells_per_line(self._text, self.separator)[self._skipped_lines :]
+            lines = np.arange(len(cells), dtype=np.uint32)
         # Empty lines at the end are common, and without them most files need no search for blank rows.
         ending = self._text[-4096:]
         count = max(len(lines) - (len(ending) - len(ending.rstrip(b"\n")) - 1), 0)
-        self._lines, self._is_long = lines[:count], rows.cells[:count] > self._width
+        self._lines, self._is_long = lines[:count] + self._first_line, cells[:count] > self._width
         if count and not ends_its_line:
-            self._refuse_cut_off(text, int(rows.cells[-1]))
+            self._refuse_cut_off(text, int(cells[-1]))
 
     def _refuse_cut_off(self, text: bytes, cells: int) -> None:
         last_lines = text[-_HEAD_BYTES:].decode(errors="replace").split("\n")[-LAST_ROWS:]

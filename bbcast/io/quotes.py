@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from bbcast.arrays import Ints
+from bbcast.arrays import Ints, in_threads
 from bbcast.errors import BbcastError, place
 from bbcast.io.problems import Log
 from bbcast.io.sources import MAX_BYTES
 
-_PIECE = 1 << 16
+_PIECE_BYTES = 1 << 19
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
 
@@ -24,12 +23,30 @@ class Rows(NamedTuple):
     lines: Ints  # the line on which each starts, counted from 0
 
 
-def find_rows(text: bytes, separator: str, quoted: bool) -> Rows:
-    """Each row's width and line, which polars does not tell. Any quotes must be regular, and the text end its line."""
-    marks = _only(text, separator + '\n"' if quoted else separator + "\n")
-    if not quoted:
-        ends = np.flatnonzero(marks == ord("\n"))
-        return Rows(np.diff(ends, prepend=-1), np.arange(len(ends), dtype=np.uint32))
+def cells_per_line(text: bytes, separator: str) -> Ints:
+    """How many cells each line has if quotes mean nothing, which polars does not tell. The text must end its line."""
+
+    def count(piece: slice) -> Ints:
+        characters = np.frombuffer(text, np.uint8)[piece]
+        starts = np.concatenate([[0], np.flatnonzero(characters == ord("\n"))[:-1] + 1])
+        return np.asarray(np.add.reduceat(characters == ord(separator), starts, dtype=np.int32) + 1)
+
+    return np.concatenate([np.zeros(0, np.int32), *in_threads(count, _pieces(text))])
+
+
+def _pieces(text: bytes) -> Iterator[slice]:
+    """Runs of whole lines that are small enough for the processor's cache."""
+    start = 0
+    while start < len(text):
+        end = text.find(b"\n", start + _PIECE_BYTES) + 1 or len(text)
+        yield slice(start, end)
+        start = end
+
+
+def _quoted_rows(text: bytes, separator: str) -> Rows:
+    """Each row's width and line, in text whose quotes are regular."""
+    others = bytes(set(range(256)) - set(f'{separator}\n"'.encode()))
+    marks = np.frombuffer(b"".join(text[piece].translate(None, others) for piece in _pieces(text)), np.uint8)
     is_quote = marks == ord('"')
     outside = ~np.logical_xor.accumulate(is_quote) & ~is_quote
     last_lines = np.flatnonzero(outside[marks == ord("\n")])
@@ -37,17 +54,10 @@ def find_rows(text: bytes, separator: str, quoted: bool) -> Rows:
     return Rows(np.diff(ends, prepend=-1), np.concatenate([[0], last_lines[:-1] + 1]).astype(np.uint32))
 
 
-def _only(text: bytes, characters: str) -> NDArray[np.uint8]:
-    """These characters of the text, in their order. Going by pieces spares a second copy of the whole."""
-    others = bytes(set(range(256)) - set(characters.encode()))
-    pieces = (text[start : start + _PIECE].translate(None, others) for start in range(0, len(text), _PIECE))
-    return np.frombuffer(b"".join(pieces), np.uint8)
-
-
 def regular_quotes(text: bytes, separator: str, width: int, name: str, line: int, log: Log) -> tuple[bytes, Rows]:
     """The text, from this line of the file on, with quotes only around whole cells. Also its rows."""
     if _is_regular(text, separator):
-        rows = find_rows(text, separator, quoted=True)
+        rows = _quoted_rows(text, separator)
         if len(rows.lines) == text.count(b"\n") or not _lines_are_rows(text, separator, width):
             return text, rows
         if separator != "\t":  # many programs write TSV without escaping quotes, but few write CSV so
@@ -57,7 +67,7 @@ def regular_quotes(text: bytes, separator: str, width: int, name: str, line: int
         text = _written(_split_lines(text, separator), separator)
     else:
         text = _written(_parsed(text, separator, name, line), separator)
-    return text, find_rows(text, separator, quoted=True)
+    return text, _quoted_rows(text, separator)
 
 
 def _is_regular(text: bytes, separator: str) -> bool:
@@ -67,7 +77,7 @@ def _is_regular(text: bytes, separator: str) -> bool:
 
 def _lines_are_rows(text: bytes, separator: str, width: int) -> bool:
     """Whether each line is a full row by itself. Then a quote in a comment must not swallow the rows below it."""
-    cells = find_rows(text, separator, quoted=False).cells
+    cells = cells_per_line(text, separator)
     blank_lines = text.split(b"\n")[:-1].count(b"") if (cells == 1).any() else 0
     return width > 1 and np.count_nonzero(cells == width) + blank_lines == len(cells)
 

@@ -21,7 +21,6 @@ class ColumnType(Enum):
 
     NUMBER = auto()  # small, so a point is always decimal
     AMOUNT = auto()  # may run to thousands, so 1.234 can be ambiguous
-    COUNT = AMOUNT
     LABEL = auto()
     ID = auto()
     RAW = auto()  # as the file has it

@@ -25,6 +25,7 @@ class Boxes(NamedTuple):
 
     parsed: dict[str, Parsed]  # by part, without one that takes the rest
     filled: dict[str, pl.Series]  # the same, with 0 for a blank
+    total: pl.Series
     columns: dict[str, str]  # each one's name in the file
     whole: int  # what they should add up to: 100 or 1
 
@@ -34,21 +35,17 @@ def add_shares(respondents: Respondents, cells: Cells, layout: Layout, field: Fi
     sources = layout.parts(field.name)
     rest = next((part for part, columns in sources.items() if not columns), None)
     boxes = _read_boxes(cells, sources, rest is not None)
-    filled = dict(boxes.filled)
+    filled, total = dict(boxes.filled), boxes.total
     if rest is not None:
-        filled[rest] = _rest(boxes, _total(filled))
-    total = _total(filled)
+        filled[rest] = _rest(boxes)
+        total = total + filled[rest]
     if layout.options_unproven and field.levels == OPTIONS:
         _refuse_stray(cells, boxes, total)
 
-    off_by = (total - boxes.whole).abs()
-    is_given = total > 0
-    invalid = [
-        each for part, box in boxes.parsed.items() for each in within(box, boxes.whole, boxes.columns[part]).invalid
-    ]
-    too_far = is_given & (off_by > (_FURTHEST_OFF + _TOLERANCE) * boxes.whole)
-    invalid.append(flag(kinds.BAD_TOTAL, too_far, total, _all_columns(boxes)))
-    valid = _without(is_given.to_numpy(writable=True), invalid)
+    too_far, rescaled = _odd_totals(total, boxes)
+    in_range = [within(box, boxes.whole, boxes.columns[part]) for part, box in boxes.parsed.items()]
+    invalid = [*(each for box in in_range for each in box.invalid), too_far]
+    valid = _without((total > 0).to_numpy(writable=True), invalid)
     if turnout := layout.turnout(field):
         chances, bad_chances = units.read_fractions(cells, turnout, valid, is_turnout=True)
         respondents.set(field.turnout, chances)
@@ -56,22 +53,31 @@ def add_shares(respondents: Respondents, cells: Cells, layout: Layout, field: Fi
         valid = _without(valid, bad_chances)
 
     is_valid = pl.Series(valid)
-    rescaled = flag(kinds.RESCALED, is_valid & (off_by > _TOLERANCE * boxes.whole), total, _all_columns(boxes))
-    respondents.flag(field.name, *invalid, rescaled, *_blank_boxes(boxes, is_valid))
+    respondents.flag(field.name, *invalid, rescaled.only(valid[rescaled.rows]), *_blank_boxes(boxes, is_valid))
     respondents.set(field.name, is_valid)
     for part, box in filled.items():
         respondents.set(str(OurColumn(field.name, part)), box if valid.all() else box * is_valid.cast(box.dtype))
 
 
+def _odd_totals(total: pl.Series, boxes: Boxes) -> tuple[Flagged, Flagged]:
+    """The totals that are too far from the whole, and those that are near enough to be rescaled."""
+    odd = flag(kinds.RESCALED, (total != boxes.whole) & (total > 0), total, _all_columns(boxes))
+    off_by = np.abs(total.gather(odd.rows).to_numpy() / boxes.whole - 1)
+    too_far = odd.only(off_by > _FURTHEST_OFF + _TOLERANCE)._replace(kind=kinds.BAD_TOTAL)
+    return too_far, odd.only(off_by > _TOLERANCE)
+
+
 def _read_boxes(cells: Cells, sources: Mapping[str, list[SourceColumn]], has_rest: bool) -> Boxes:
     def read(reader: Callable[[Cells, SourceColumn], Parsed], whole: int) -> Boxes:
         parsed = {part: first_answer([reader(cells, each) for each in sources[part]]) for part in columns}
-        return Boxes(parsed, {part: _filled(each.values) for part, each in parsed.items()}, columns, whole)
+        filled = {part: _filled(each.values) for part, each in parsed.items()}
+        first, *others = filled.values()
+        return Boxes(parsed, filled, sum(others, first), columns, whole)
 
     columns = {part: each[0].name for part, each in sources.items() if each}
     boxes = read(read_numbers, 100)
     says_percent = all(units.says_percent(cells, source) for each in sources.values() for source in each)
-    if says_percent or units.totals_are_percent(_total(boxes.filled), has_rest):
+    if says_percent or units.totals_are_percent(boxes.total, has_rest):
         return boxes
     return read(units.read_among_fractions, 1)
 
@@ -83,12 +89,9 @@ def _filled(box: pl.Series) -> pl.Series:
     return box if is_within(box, 1000) else box.clip(0, 1000)
 
 
-def _total(boxes: Mapping[str, pl.Series]) -> pl.Series:
-    first, *others = boxes.values()
-    return sum(others, first)
-
-
-def _rest(boxes: Boxes, total: pl.Series) -> pl.Series:
+def _rest(boxes: Boxes) -> pl.Series:
+    """The box that takes what the others leave."""
+    total = boxes.total
     first, *others = boxes.parsed.values()
     is_given = total > 0 if others else (first.values >= 0).fill_null(False)  # a lone 0 gives all to the rest
     return (boxes.whole - total).clip(0) * is_given.cast(total.dtype)

@@ -11,7 +11,7 @@ from bbcast.errors import listed
 from bbcast.io.problems import MAX_INVALID, Log, too_many
 from bbcast.survey import kinds
 from bbcast.survey.fields import FIELDS, Holds
-from bbcast.survey.respondents import Respondents
+from bbcast.survey.respondents import Flagged, Respondents
 from bbcast.survey.wave_labels import NO_WAVE, Grouping, per_wave
 
 _OF_ANSWERING_ROWS = ("state", "weight")  # a row with no answer needs neither
@@ -51,10 +51,14 @@ def count_answers(respondents: Respondents, grouping: Grouping, answered: Bools,
         if name in _REPORTED_ALREADY or name not in respondents:
             continue
         among = respondents.kept & answered if name in _OF_ANSWERING_ROWS else respondents.kept
-        is_invalid = respondents.is_invalid(name) & among
-        is_given = among if name in _OF_ANSWERING_ROWS else has_answer(respondents.frame, name).to_numpy() & among
-        given, invalid = per_wave(wave, waves, is_given & ~is_invalid), per_wave(wave, waves, is_invalid)
-        rescaled = per_wave(wave, waves, _is_rescaled(respondents, name) & among)
+        found = respondents.flagged.get(name, [])
+        invalid = _count(wave, waves, among, [each for each in found if each.kind.cure])
+        rescaled = _count(wave, waves, among, [each for each in found if each.kind is kinds.RESCALED])
+        if name in _OF_ANSWERING_ROWS:
+            given: Ints = per_wave(wave, waves, among) - invalid
+        else:
+            is_given = has_answer(respondents.frame, name).to_numpy() & among
+            given = per_wave(wave, waves, is_given & ~respondents.is_invalid(name) if invalid.any() else is_given)
         for index, tally in enumerate(tallies):
             tally.answered[name], tally.invalid[name] = int(given[index]), int(invalid[index])
             tally.rescaled[name] = int(rescaled[index])
@@ -62,12 +66,10 @@ def count_answers(respondents: Respondents, grouping: Grouping, answered: Bools,
     return tallies
 
 
-def _is_rescaled(respondents: Respondents, name: str) -> Bools:
-    rescaled = np.zeros(len(respondents), bool)
-    for each in respondents.flagged.get(name, []):
-        if each.kind is kinds.RESCALED:
-            rescaled[each.rows] = True
-    return rescaled
+def _count(wave: Ints, waves: int, among: Bools, found: list[Flagged]) -> Ints:
+    """How many of these flagged rows each wave has."""
+    rows = np.concatenate([np.zeros(0, np.int64), *(each.rows for each in found)])
+    return per_wave(wave[rows], waves, among[rows])
 
 
 def _report(
