@@ -29,10 +29,13 @@ def find_carried(table: Table, book: Codebook, names: Collection[str]) -> dict[s
     return {name: export_source(table, book, name) for name in present}
 
 
-def add_carried(respondents: Respondents, cells: Cells, layout: Layout) -> None:
+def add_carried(respondents: Respondents, cells: Cells, layout: Layout, spare: Collection[str]) -> None:
+    """Adds the layout's carried columns. One of free text is refused, or passed over if it is `spare`."""
     for name, source in layout.carried.items():
         written = cells.raw(source.position)
         if written.n_unique() > _MAX_LABELS:  # before any rule has run on each of them
+            if name in spare:
+                continue
             cause = "this has over 200 different answers, so it is probably an id or free text"
             cure = "Give a column of a few labels, or band it first"
             raise BbcastError(cause, cure, place(layout.file, column=source.name))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import polars as pl
@@ -26,13 +26,13 @@ from bbcast.settings.simulation import MADE_UP
 from bbcast.survey.carried import add_carried, find_carried, label_order, mapped_field, require_carried
 from bbcast.survey.codebook import Codebook, load_codebook
 from bbcast.survey.decode import decode
-from bbcast.survey.fields import FIELDS, OPTIONS, Holds, OurColumn, fields_read_by
+from bbcast.survey.fields import FIELDS, OPTIONS, Holds, OurColumn, fields_read_by, our_column
 from bbcast.survey.filters import Filter
 from bbcast.survey.layout import Layout, find_layout, header_score, no_such_source
 from bbcast.survey.levels import Levels, settle_level, settle_past_vote
 from bbcast.survey.respondents import File, Respondents, join
 from bbcast.survey.unread import refuse_unread_states, refuse_unread_weight
-from bbcast.survey.wave import Wave
+from bbcast.survey.wave import Wave, export_column
 from bbcast.survey.waves import Parts, make_waves
 
 
@@ -46,6 +46,7 @@ class Survey(NamedTuple):
     codebook: Codebook
     label_order: dict[str, list[str]]  # of each of the export's columns that was asked for
     wording: dict[str, str]  # of those whose file gives the question's, from the last such file
+    topline: "Survey | None" = None  # the same waves with everyone, where that was asked for too
 
 
 class NoQuestion(BbcastError):
@@ -68,44 +69,54 @@ def read_survey(
     *,
     columns: Collection[str] = (),
     everyone: bool = False,
+    for_topline: Collection[str] | None = None,
 ) -> Survey:
     """The waves in these files, with the fields that every command reads, the `extras` and the export's `columns`.
 
     `layouts` gains how each file was understood, even if reading then fails. With `everyone`, those who have no
     answer or no region stay in the waves, and a file needs none of the three questions.
+
+    With `for_topline`, the same reading also gives the survey's `topline`: its waves with everyone, and with those of
+    these columns that can be read.
     """
     book = load_codebook(settings.map, aliases(settings.election))
     keep = Filter([*book.keep, *parse_conditions(settings.where)], book, past_aliases(settings.election))
-    extras = {*extras, *filter(None, (mapped_field(name, book) for name in columns))}
-    reader = _FileReader(settings, book, keep, _fields(settings, extras), columns, levels, everyone, log, layouts)
+    spare = for_topline or ()
+    fields = _fields(settings, {*extras, *_mapped_fields(columns, book)})
+    all_fields = fields | _mapped_fields(spare, book)
+    reader = _FileReader(settings, book, keep, all_fields, columns, spare, levels, everyone, log, layouts)
     respondents = join([reader.read(source) for source in find_sources(inputs, log)])
     keep.finish(int(respondents.kept.sum()), log)
-    _require_sources(book, reader.fields, layouts)
+    _require_sources(book, fields, layouts)
     require_carried(columns, book, layouts)
 
     progress.now("Checking the waves")
-    options = _shared_options(layouts, log)
-    no_votes = sorted({name for layout in layouts for name in layout.no_votes})
-    if no_votes and not everyone:
-        log.note(f"No forecast counts the answers under {listed(no_votes)}, which stand for no candidate.")
-    parts = _add_missing_boxes(respondents, options, no_votes, levels)
-    settle_past_vote(respondents, options, past_aliases(settings.election))
-    for field in FIELDS.values():
-        if field.holds is Holds.LEVEL and field.levels in levels:
-            settle_level(respondents, field.name, levels[field.levels])
-    regions, waves, ordered, unplaced = make_waves(respondents, parts, everyone, keep.picks_waves, settings, log)
+    if for_topline is None:
+        return reader.survey(respondents, columns)
+    topline_fields = _fields(settings, fields_read_by("topline") | _mapped_fields(spare, book))
+    for_everyone = _copy(respondents, topline_fields, spare)
+    respondents = _copy(respondents, fields, columns)
+    survey = reader.survey(respondents, columns)
+    # Its problems are those of the same cells, and must not be counted twice.
+    own_log = Log(spare=topline_fields - fields_read_by("*"), problems=list(log.problems))
+    try:
+        topline = replace(reader, levels={}, everyone=True, log=own_log).survey(for_everyone, spare)
+    except BbcastError as error:
+        log.warn(f"There is no topline: {error.cause}.")
+        return survey
+    return survey._replace(topline=topline)
 
-    files = {layout.file for layout in layouts}
-    too_long = [each for each in log.problems if each.kind is TOO_MANY_CELLS and each.file in files]
-    unplaced += Counter({"more cells than the header": sum(len(each.lines) for each in too_long)})
-    if len(waves) == 1:
-        waves[0].tally.rows += unplaced.total()
-        waves[0].tally.left_out += unplaced
-        unplaced = Counter()
-    book.poll = book.poll.with_headers(layouts)
-    orders = {name: label_order(name, book, layouts) for name in columns}
-    wording = {name: text for layout in layouts for name, text in layout.wording.items()}
-    return Survey(options, regions, waves, ordered, no_votes, unplaced, book, orders, wording)
+
+def _mapped_fields(columns: Collection[str], book: Codebook) -> set[str]:
+    return {field for name in columns if (field := mapped_field(name, book))}
+
+
+def _copy(respondents: Respondents, fields: Collection[str], columns: Collection[str]) -> Respondents:
+    """The same rows with only these fields and columns of the export, free to be changed on their own."""
+    wanted = {*fields, *map(export_column, columns)}
+    names = [name for name in respondents.frame.columns if (our_column(name) or OurColumn(name)).field in wanted]
+    flagged = {name: list(found) for name, found in respondents.flagged.items() if name in fields}
+    return Respondents(respondents.files, respondents.frame.select(names), flagged, dict(respondents.left_out))
 
 
 def _fields(settings: Settings, extras: Collection[str]) -> set[str]:
@@ -124,6 +135,7 @@ class _FileReader:
     keep: Filter
     fields: set[str]
     columns: Collection[str]
+    spare_columns: Collection[str]  # which the run can do without
     levels: Levels
     everyone: bool
     log: Log
@@ -135,7 +147,7 @@ class _FileReader:
         table = open_table(source, header_score(self.book, self.columns), log, settings.encoding)
         fields = self.fields - {"wave"} if source.labelled else self.fields
         layout = find_layout(table, self.book, aliases(settings.election), fields, log, optional)
-        layout.carried = find_carried(table, self.book, self.columns)
+        layout.carried = find_carried(table, self.book, [*self.columns, *self.spare_columns])
         for name, column in layout.carried.items():
             if table.wording.get(column.position):
                 layout.wording[name] = table.wording[column.position]
@@ -152,8 +164,35 @@ class _FileReader:
         del table  # and with it the file's bytes
 
         decode(respondents, cells, self.levels, log, optional)
-        add_carried(respondents, cells, layout)
+        add_carried(respondents, cells, layout, self.spare_columns)
         return respondents
+
+    def survey(self, respondents: Respondents, columns: Collection[str]) -> Survey:
+        """The rows of all the files, cut into waves."""
+        settings, book, layouts, levels, log = self.settings, self.book, self.layouts, self.levels, self.log
+        options = _shared_options(layouts, log)
+        no_votes = sorted({name for layout in layouts for name in layout.no_votes})
+        if no_votes and not self.everyone:
+            log.note(f"No forecast counts the answers under {listed(no_votes)}, which stand for no candidate.")
+        parts = _add_missing_boxes(respondents, options, no_votes, levels)
+        settle_past_vote(respondents, options, past_aliases(settings.election))
+        for field in FIELDS.values():
+            if field.holds is Holds.LEVEL and field.levels in levels:
+                settle_level(respondents, field.name, levels[field.levels])
+        picked = self.keep.picks_waves
+        regions, waves, ordered, unplaced = make_waves(respondents, parts, self.everyone, picked, settings, log)
+
+        files = {layout.file for layout in layouts}
+        too_long = [each for each in log.problems if each.kind is TOO_MANY_CELLS and each.file in files]
+        unplaced += Counter({"more cells than the header": sum(len(each.lines) for each in too_long)})
+        if len(waves) == 1:
+            waves[0].tally.rows += unplaced.total()
+            waves[0].tally.left_out += unplaced
+            unplaced = Counter()
+        book.poll = book.poll.with_headers(layouts)
+        orders = {name: label_order(name, book, layouts) for name in columns}
+        wording = {name: text for layout in layouts for name, text in layout.wording.items()}
+        return Survey(options, regions, waves, ordered, no_votes, unplaced, book, orders, wording)
 
     def _check_layout(self, table: Table, layout: Layout) -> None:
         if MADE_UP in table.header:
