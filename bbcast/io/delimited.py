@@ -58,7 +58,6 @@ class DelimitedTable(Table):
         super().__init__(name, header, header_line, below.separator, is_sheet=True)
         self._log, self._sample, self._first_line = log, below.rows, below.lines[0]
         self._width = _usual_width(len(header), below.rows)
-        self._was_loaded = False
         ends_its_line = text.endswith(b"\n")
         self._text = text if ends_its_line else text + b"\n"
         self._skipped_lines = self._first_line - 1
@@ -114,9 +113,7 @@ class DelimitedTable(Table):
         for position in padding:
             is_long = is_long | frame.drop_in_place(str(position)).is_not_null().to_numpy()
         problem = Problem(TOO_MANY_CELLS, self.name, None, self._lines[is_long])
-        if not self._was_loaded:
-            self._log.add_invalid([problem], len(is_long), "rows")
-        self._was_loaded = True
+        self._log.add_invalid([problem], len(is_long), "rows")
         return frame.filter(np.logical_not(is_long)) if len(problem.lines) else frame
 
     def _number_types(self, types: Mapping[int, ColumnType]) -> Schema:

@@ -70,11 +70,10 @@ def read_columns(
     labels: dict[str, int],
     numbers: dict[str, int],
     spare: Collection[str] = (),
-    how: ColumnType = ColumnType.AMOUNT,
 ) -> Lookup:
     """These columns by name. A `spare` number column is dropped if it holds only words."""
     requests = [(position, ColumnType.LABEL) for position in labels.values()]
-    requests += [(position, how) for position in numbers.values()]
+    requests += [(position, ColumnType.AMOUNT) for position in numbers.values()]
     # In a table by region, the row called Total is the nation's.
     cells = read_cells(table, requests, Log(), kept_totals=["total"] if "state" in labels else [])
     lookup = Lookup(table.name, cells.lines, {}, {})

@@ -116,6 +116,16 @@ class Log:
                 raise
             self.note(f"Left out {name}, which the forecast does not use and which cannot be read ({error.where}).")
 
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        """Forgets what is found meanwhile, as in a glance at columns that the run does not use."""
+        kept = self.strict, self.problems, self.remarks, self.refusals
+        self.strict, self.problems, self.remarks, self.refusals = False, [], [], []
+        try:
+            yield
+        finally:
+            self.strict, self.problems, self.remarks, self.refusals = kept
+
     def warn(self, text: str) -> None:
         self.remarks.append(Message("warning", printable(text)))
 

@@ -1,6 +1,7 @@
 """Which of the rows under a header are data."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 import polars as pl
 
@@ -22,7 +23,7 @@ def data_rows(table: Table, types: Mapping[int, ColumnType], log: Log, keep_unan
     # A column of numbers without a gap shows that there is neither kind of row.
     if not any(cells.dtype.is_numeric() and not cells.has_nulls() for cells in file_columns(rows)):
         if keep_unanswered:
-            blank = _blank_respondents(table, rows)
+            blank = _blank_respondents(table, rows, log)
         else:
             blank = _blank_rows([rows[str(position)] for position in types])
         if len(blank):  # filtering copies the frame
@@ -48,7 +49,7 @@ def _blank_rows(columns: list[pl.Series]) -> pl.Series:
     return suspects
 
 
-def _blank_respondents(table: Table, rows: pl.DataFrame) -> pl.Series:
+def _blank_respondents(table: Table, rows: pl.DataFrame, log: Log) -> pl.Series:
     """The rows that are nobody's. Someone who skipped our questions shows in a few of the other columns."""
     blank = _blank_rows(file_columns(rows))
     others = [position for position in range(len(table.header)) if str(position) not in rows][:_WITNESSES]
@@ -56,8 +57,10 @@ def _blank_respondents(table: Table, rows: pl.DataFrame) -> pl.Series:
         return blank
     if not table.is_sheet:
         return blank.clear()
-    witnesses = table.load(dict.fromkeys(others, ColumnType.RAW_CATEGORIES))
-    return blank.gather(_blank_rows([cells.gather(blank) for cells in file_columns(witnesses)]))
+    with log.muted(), suppress(BbcastError):
+        witnesses = table.load(dict.fromkeys(others, ColumnType.RAW_CATEGORIES))
+        blank = blank.gather(_blank_rows([cells.gather(blank) for cells in file_columns(witnesses)]))
+    return blank
 
 
 def _without_headers(table: Table, rows: pl.DataFrame, log: Log) -> pl.DataFrame:

@@ -196,14 +196,17 @@ class _FileReader:
 
     def _check_layout(self, table: Table, layout: Layout) -> None:
         if MADE_UP in table.header:
-            self.log.note("These answers are made up, so nothing here tells of a real election or of real accuracy.")
+            self.log.note(
+                "These answers and their slips are made up, and say nothing of a real election or real accuracy."
+            )
         if not any(map(layout.parts, QUESTIONS)) and not (self.everyone and self.columns):
             raise NoQuestion(table)
         try:
             if "weight" in self.fields and not layout.parts("weight"):
                 refuse_unread_weight(table, layout, self.book)
             if (self.settings.election or self.settings.state) and not layout.parts("state"):
-                refuse_unread_states(table, layout, self.book, self.settings.state)
+                with self.log.muted():
+                    refuse_unread_states(table, layout, self.book, self.settings.state)
         except BbcastError as error:
             self.log.refuse(error)
 

@@ -7,13 +7,12 @@ from bbcast import BbcastError
 from bbcast.io.labels import to_ids
 from bbcast.io.lookup import open_lookup, read_columns
 from bbcast.io.problems import Log
-from bbcast.io.table import ColumnType
 from bbcast.io.text import key, natural
 
 
-def amounts(path, how=ColumnType.AMOUNT):
+def amounts(path):
     table = open_lookup(path, "--population", ["state", "adults"], Log())
-    return read_columns(table, {"state": 0}, {"adults": 1}, how=how).numbers["adults"].tolist()
+    return read_columns(table, {"state": 0}, {"adults": 1}).numbers["adults"].tolist()
 
 
 @pytest.mark.parametrize(
@@ -40,7 +39,7 @@ def test_thousands_and_decimals_as_the_file_shows_them(separator, cells, numbers
 @pytest.mark.parametrize(("cell", "separator"), [("533.066", ";"), ("533,066", ";"), ("12.400", ","), ("12.400", "\t")])
 def test_an_amount_that_reads_two_ways_is_refused(cell, separator, save):
     with pytest.raises(BbcastError, match=r"line 3, column adults: .* could be thousands or a decimal"):
-        amounts(save(f"state;adults\na;950\nb;{cell}\n".replace(";", separator)), ColumnType.COUNT)
+        amounts(save(f"state;adults\na;950\nb;{cell}\n".replace(";", separator)))
 
 
 @pytest.mark.parametrize(

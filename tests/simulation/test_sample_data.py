@@ -5,7 +5,7 @@ import pytest
 
 import bbcast
 from bbcast.elections.presets import bundled
-from tests.helpers import SAMPLES
+from tests.helpers import SAMPLES, said
 
 
 @pytest.mark.parametrize(("year", "waves"), [("2018", 3), ("2020", 6)])
@@ -24,3 +24,8 @@ def test_raking_a_sample_reaches_the_bundled_demographics():
     reached = [raked.filter(pl.col(row["variable"]) == row["level"])["weight"].sum() / 4500 for row in nation]
     assert reached == pytest.approx([float(row["share"]) for row in nation], abs=1e-4)
     assert raked["weight"].max() <= 5 + 1e-6
+
+
+@pytest.mark.parametrize("year", ["2018", "2020"])
+def test_samples_give_a_newcomer_no_warning(year):
+    assert said(bbcast.national(SAMPLES / year, draws=0, strict=True), "warning") == ""
