@@ -1,7 +1,4 @@
-"""`national` on Excel, Stata, SPSS and Parquet files, beside the same table as CSV: `python -m benchmarks.formats`."""
-
-import tempfile
-from pathlib import Path
+"""`national` on Excel, Stata, SPSS and Parquet files, beside the same table as CSV."""
 
 import numpy as np
 import polars as pl
@@ -56,8 +53,3 @@ def formats(folder):
     for shape, (make, rows) in SHAPES.items():
         runs = {suffix: on_waves("national", path_of(folder, make, rows, suffix)) for suffix in WRITERS}
         add(shape, *map(cost, compare(runs, most_runs=3).values()))
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        formats(Path(folder))

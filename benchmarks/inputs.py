@@ -65,7 +65,21 @@ def crowd(rows):
 
 
 def many_waves(waves):
-    return simulated(5000, waves).select("wave", *CORE)
+    return simulated(1000, waves).select("wave", *CORE)
+
+
+def many_options(regions):
+    """All three questions on 30 parties, from 20 people in each region."""
+    rng, rows = np.random.default_rng(0), 20 * regions
+    columns = {"state": [f"r{row % regions}" for row in range(rows)]}
+    for question in QUESTIONS:
+        shares = rng.multinomial(100, rng.dirichlet(np.ones(30), rows))
+        columns |= {f"{question}_p{option}": shares[:, option] for option in range(30)}
+    return pl.DataFrame(columns)
+
+
+def many_regions(regions):
+    return clean(10 * regions).with_columns(state=pl.format("r{}", pl.int_range(pl.len()) % regions))
 
 
 def path_of(folder: Path, make, size):

@@ -1,9 +1,9 @@
-"""`make bench`: prints the tables of docs/performance.md. Name sections to run only those."""
+"""Every command's time and memory: beside an analyst's scripts, by size, and along each axis of the input."""
 
+import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from benchmarks import inputs
@@ -11,6 +11,8 @@ from benchmarks.measure import api_seconds, compare
 from tests.helpers import ROOT, SAMPLES
 
 BBCAST = Path(sys.executable).parent / "bbcast"
+# With pandas alone: beside pyarrow, which the tests need, it starts and reads more slowly.
+PEER_PYTHON = os.environ.get("PEER_PYTHON", ROOT / ".venv/peers/bin/python")
 PEERS = Path(__file__).parent / "peers"
 ELECTION = "us-president-2020"
 SIZES = (5000, 100_000, 10**6)
@@ -30,21 +32,25 @@ def on_waves(command, path, *more):
     return [BBCAST, command, path, "--election", ELECTION, *more]
 
 
-def peers(file):
-    """`national` beside an analyst's scripts."""
+def has_survey_package():
     loads = ["Rscript", "-e", "library(survey); library(data.table)"]
-    has_r = shutil.which("Rscript") and subprocess.run(loads, capture_output=True).returncode == 0
+    return shutil.which("Rscript") and subprocess.run(loads, capture_output=True).returncode == 0
+
+
+def peers(folder):
+    """`national` beside an analyst's scripts."""
+    has_r = has_survey_package()
     add = table("Rows", "Draws", "bbcast", "pandas", "R", "Parsing alone", "Times the fastest peer")
     for draws in (1000, 0):
         for rows in SIZES:
-            path = file(inputs.clean, rows)
+            path = inputs.path_of(folder, inputs.clean, rows)
             arguments = [path, ROOT / "bbcast/elections/data/population.csv", 2020, draws]
             commands = {
                 "bbcast": on_waves("national", path, "--draws", draws),
                 "floor": [sys.executable, PEERS / "floor.py", path],
             }
-            commands["pandas"] = [sys.executable, PEERS / "national.py", *arguments]
-            if has_r and rows * draws < 10**9:  # its replicate weights alone would take 8 GB
+            commands["pandas"] = [PEER_PYTHON, PEERS / "national.py", *arguments]
+            if has_r and rows * draws < 10**8:  # beyond that it takes minutes, and gigabytes for its replicate weights
                 commands["R"] = ["Rscript", PEERS / "national.R", *arguments]
             costs = compare(commands)
             fastest = min(costs[peer].seconds for peer in ("pandas", "R") if peer in costs)
@@ -52,54 +58,68 @@ def peers(file):
             add(f"{rows:,}", f"{draws:,}", *measured, f"{fastest / costs['bbcast'].seconds:.2f}")
 
 
-def commands(file):
+def commands(folder):
     """Every command on files with every column, and as untidy as a real poll."""
-    add = table("Command", "Rows", "Command line", "Times `national`'s", "Python API")
-    for rows in SIZES:
-        path, crowd, targets = file(inputs.simulated, rows), file(inputs.crowd, rows), SAMPLES / "targets.csv"
-        names = ["national", "forecast", "fit", "hidden-voters", "representativeness", "check"]
-        runs = {name: on_waves(name, path, "--format", "json") for name in names}
-        calls = {name: f"{name.replace('-', '_')}({str(path)!r}, election={ELECTION!r})" for name in [*names, "report"]}
-        runs["report"] = on_waves("report", path, "-o", path.parent / "out" / "report.html")
-        runs["weight"] = [BBCAST, "weight", path, "--targets", targets]
-        calls["weight"] = f"weight({str(path)!r}, targets={str(targets)!r})"
-        runs["pivot"], calls["pivot"] = [BBCAST, "pivot", crowd], f"pivot({str(crowd)!r})"
-        runs["simulate"], calls["simulate"] = (
-            [BBCAST, "simulate", "--respondents", rows],
-            f"simulate(respondents={rows})",
+    add = table("Command", *(f"{rows:,} rows" for rows in (5000, MILLION)), "Python, 5,000", "Python, a million")
+    small, large = (_each_command(folder, rows) for rows in (5000, MILLION))
+    for name in small:
+        add(
+            f"`{name}`",
+            cost(small[name][0]),
+            cost(large[name][0]),
+            f"{small[name][1]:.2f} s",
+            f"{large[name][1]:.2f} s",
         )
-        costs = compare(runs, most_runs=5)
-        for name, each in costs.items():
-            add(
-                f"`{name}`",
-                f"{rows:,}",
-                cost(each),
-                f"{each.seconds / costs['national'].seconds:.2f}",
-                f"{api_seconds(calls[name]):.2f} s",
-            )
 
 
-def shapes(file):
-    """`national` on awkward input, against the plain input of its kind."""
-    add = table("Input", "Cost", "Against", "Its cost", "Ratio")
-    for name, case, against, plain in [
-        ("5,000 rows, 1,400 columns", (inputs.wide, 5000), "14 columns", (inputs.clean, 5000)),
-        (
-            "A million rows with a late `NA`, a repeated id and state names",
-            (inputs.untidy, MILLION),
-            "A clean million",
-            (inputs.clean, MILLION),
+def _each_command(folder, rows):
+    """By command, its cost at the command line and its seconds in Python."""
+    path = str(inputs.path_of(folder, inputs.simulated, rows))
+    on_election = ["national", "forecast", "fit", "hidden-voters", "representativeness", "check", "codebook", "report"]
+    calls = {name: ([path], {"election": ELECTION}) for name in on_election}
+    calls["topline"] = [path], {"by": "age,education"}
+    calls["weight"] = [path], {"targets": str(SAMPLES / "targets.csv")}
+    calls["pivot"] = [str(inputs.path_of(folder, inputs.crowd, rows))], {}
+    calls["simulate"] = [], {"respondents": rows}
+
+    runs = {}
+    for name, (files, options) in calls.items():
+        runs[name] = [BBCAST, name, *files, *(f"--{option}={value}" for option, value in options.items())]
+        if name == "report":
+            runs[name] += ["-o", folder / "out" / "report.html"]
+        elif name not in ("codebook", "weight", "simulate"):
+            runs[name] += ["--format", "json"]
+    costs = compare(runs, most_runs=3)
+    return {
+        name: (costs[name], api_seconds(f"{name.replace('-', '_')}(*{files!r}, **{options!r})"))
+        for name, (files, options) in calls.items()
+    }
+
+
+def axes(folder):
+    """Input that is large or awkward in one way, against `national` on 5,000 clean rows."""
+
+    def file(make, size):
+        return inputs.path_of(folder, make, size)
+
+    page = ["-o", folder / "out" / "report.html"]
+    parties = [file(inputs.many_options, 650), "--margin", "p0,p1"]
+    regions = [file(inputs.many_regions, 5000)]
+    runs = {
+        "`national`, 5,000 clean rows": on_waves("national", file(inputs.clean, 5000)),
+        "`national`, 1,400 columns": on_waves("national", file(inputs.wide, 5000)),
+        "`national`, a million rows with a late `NA` and a repeated id": on_waves(
+            "national", file(inputs.untidy, MILLION)
         ),
-        ("Ten million rows", (inputs.repeated, 10 * MILLION), "A million", (inputs.clean, MILLION)),
-        ("100 waves of 5,000", (inputs.many_waves, 100), "10 waves", (inputs.many_waves, 10)),
-    ]:
-        first, second = compare({0: on_waves("national", file(*case)), 1: on_waves("national", file(*plain))}).values()
-        add(name, cost(first), against, cost(second), f"{first.seconds / second.seconds:.2f}")
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        for section in (peers, commands, shapes):
-            if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-                print(f"\n{section.__doc__}")
-                section(lambda make, size: inputs.path_of(Path(folder), make, size))
+        "`national`, ten million rows": on_waves("national", file(inputs.repeated, 10 * MILLION)),
+        "`national`, 100 waves of 1,000": on_waves("national", file(inputs.many_waves, 100)),
+        "`report`, 100 waves of 1,000": on_waves("report", file(inputs.many_waves, 100), *page),
+        "`forecast`, 30 options in 650 regions": [BBCAST, "forecast", *parties],
+        "`forecast`, 5,000 regions": [BBCAST, "forecast", *regions],
+        "`report`, 5,000 regions": [BBCAST, "report", *regions, *page],
+    }
+    add = table("Run", "Cost", "Times the first")
+    costs = compare(runs, most_runs=5)
+    first = next(iter(costs.values()))
+    for name, each in costs.items():
+        add(name, cost(each), f"{each.seconds / first.seconds:.1f}")
