@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import polars as pl
@@ -12,26 +12,22 @@ from bbcast.elections.options import MAX_OPTIONS, in_order
 from bbcast.elections.presets import aliases, past_aliases
 from bbcast.elections.regions import Regions
 from bbcast.errors import BbcastError, listed
-from bbcast.io.cells import Cells, read_cells
 from bbcast.io.delimited import TOO_MANY_CELLS
-from bbcast.io.formats import open_table
 from bbcast.io.problems import Log
-from bbcast.io.sources import Inputs, Source, find_sources
-from bbcast.io.table import ColumnType, Table
+from bbcast.io.sources import Inputs, find_sources
 from bbcast.io.text import name_key
 from bbcast.settings import Settings
 from bbcast.settings.conditions import parse_conditions
 from bbcast.settings.reading import QUESTIONS
-from bbcast.settings.simulation import MADE_UP
-from bbcast.survey.carried import add_carried, find_carried, label_order, mapped_field, require_carried
+from bbcast.survey.carried import label_order, mapped_field, require_carried
 from bbcast.survey.codebook import Codebook, load_codebook
-from bbcast.survey.decode import decode
 from bbcast.survey.fields import FIELDS, OPTIONS, Holds, OurColumn, fields_read_by, our_column
+from bbcast.survey.file_reader import FileReader
+from bbcast.survey.file_reader import NoQuestion as NoQuestion
 from bbcast.survey.filters import Filter
-from bbcast.survey.layout import Layout, find_layout, header_score, no_such_source
+from bbcast.survey.layout import Layout, no_such_source
 from bbcast.survey.levels import Levels, settle_level, settle_past_vote
-from bbcast.survey.respondents import File, Respondents, join
-from bbcast.survey.unread import refuse_unread_states, refuse_unread_weight
+from bbcast.survey.respondents import Respondents, join
 from bbcast.survey.wave import Wave, export_column
 from bbcast.survey.waves import Parts, make_waves
 
@@ -47,16 +43,6 @@ class Survey(NamedTuple):
     label_order: dict[str, list[str]]  # of each of the export's columns that was asked for
     wording: dict[str, str]  # of those whose file gives the question's, from the last such file
     topline: "Survey | None" = None  # the same waves with everyone, where that was asked for too
-
-
-class NoQuestion(BbcastError):
-    """Carries the table, from which `check` drafts a codebook."""
-
-    def __init__(self, table: Table) -> None:
-        cause = "no column is a question, such as own_dem, social_rep or winner_other"
-        cure = "Draft a codebook with bbcast codebook, and pass it with --map"
-        super().__init__(cause, cure, table.where())
-        self.table = table
 
 
 def read_survey(
@@ -84,7 +70,7 @@ def read_survey(
     spare = for_topline or ()
     fields = _fields(settings, {*extras, *_mapped_fields(columns, book)})
     all_fields = fields | _mapped_fields(spare, book)
-    reader = _FileReader(settings, book, keep, all_fields, columns, spare, levels, everyone, log, layouts)
+    reader = FileReader(settings, book, keep, all_fields, columns, spare, levels, everyone, log, layouts)
     respondents = join([reader.read(source) for source in find_sources(inputs, log)])
     keep.finish(int(respondents.kept.sum()), log)
     _require_sources(book, fields, layouts)
@@ -92,15 +78,15 @@ def read_survey(
 
     progress.now("Checking the waves")
     if for_topline is None:
-        return reader.survey(respondents, columns)
+        return _survey(reader, respondents, columns)
     topline_fields = _fields(settings, fields_read_by("topline") | _mapped_fields(spare, book))
     for_everyone = _copy(respondents, topline_fields, spare)
     respondents = _copy(respondents, fields, columns)
-    survey = reader.survey(respondents, columns)
+    survey = _survey(reader, respondents, columns)
     # Its problems are those of the same cells, and must not be counted twice.
     own_log = Log(spare=topline_fields - fields_read_by("*"), problems=list(log.problems))
     try:
-        topline = replace(reader, levels={}, everyone=True, log=own_log).survey(for_everyone, spare)
+        topline = _survey(replace(reader, levels={}, everyone=True, log=own_log), for_everyone, spare)
     except BbcastError as error:
         log.warn(f"There is no topline: {error.cause}.")
         return survey
@@ -128,98 +114,32 @@ def _fields(settings: Settings, extras: Collection[str]) -> set[str]:
     return fields
 
 
-@dataclass
-class _FileReader:
-    settings: Settings
-    book: Codebook
-    keep: Filter
-    fields: set[str]
-    columns: Collection[str]
-    spare_columns: Collection[str]  # which the run can do without
-    levels: Levels
-    everyone: bool
-    log: Log
-    layouts: list[Layout]
+def _survey(reader: FileReader, respondents: Respondents, columns: Collection[str]) -> Survey:
+    """The rows of all the files, cut into waves."""
+    settings, book, layouts, levels, log = reader.settings, reader.book, reader.layouts, reader.levels, reader.log
+    options = _shared_options(layouts, log)
+    no_votes = sorted({name for layout in layouts for name in layout.no_votes})
+    if no_votes and not reader.everyone:
+        log.note(f"No forecast counts the answers under {listed(no_votes)}, which stand for no candidate.")
+    parts = _add_missing_boxes(respondents, options, no_votes, levels)
+    settle_past_vote(respondents, options, past_aliases(settings.election))
+    for field in FIELDS.values():
+        if field.holds is Holds.LEVEL and field.levels in levels:
+            settle_level(respondents, field.name, levels[field.levels])
+    picked = reader.keep.picks_waves
+    regions, waves, ordered, unplaced = make_waves(respondents, parts, reader.everyone, picked, settings, log)
 
-    def read(self, source: Source) -> Respondents:
-        settings, log = self.settings, self.log
-        optional = [] if settings.needs_dates else ["date"]  # where it only puts the waves in order
-        table = open_table(source, header_score(self.book, self.columns), log, settings.encoding)
-        fields = self.fields - {"wave"} if source.labelled else self.fields
-        layout = find_layout(table, self.book, aliases(settings.election), fields, log, optional)
-        layout.carried = find_carried(table, self.book, [*self.columns, *self.spare_columns])
-        for name, column in layout.carried.items():
-            if table.wording.get(column.position):
-                layout.wording[name] = table.wording[column.position]
-        self.layouts.append(layout)
-        self._check_layout(table, layout)
-
-        if not layout.sources and not layout.carried:
-            require_carried(self.columns, self.book, [layout])
-        requests = [*layout.requests, *self.keep.requests(table)]
-        requests += [(each.position, ColumnType.RAW_CATEGORIES) for each in layout.carried.values()]
-        cells = read_cells(table, requests, log, keep_unanswered=True)
-        respondents = Respondents.of(File(layout, source.label, source.from_folder, 0, cells.lines))
-        cells = _leave_out_filtered(respondents, table, cells, self.keep, log)
-        del table  # and with it the file's bytes
-
-        decode(respondents, cells, self.levels, log, optional)
-        add_carried(respondents, cells, layout, self.spare_columns)
-        return respondents
-
-    def survey(self, respondents: Respondents, columns: Collection[str]) -> Survey:
-        """The rows of all the files, cut into waves."""
-        settings, book, layouts, levels, log = self.settings, self.book, self.layouts, self.levels, self.log
-        options = _shared_options(layouts, log)
-        no_votes = sorted({name for layout in layouts for name in layout.no_votes})
-        if no_votes and not self.everyone:
-            log.note(f"No forecast counts the answers under {listed(no_votes)}, which stand for no candidate.")
-        parts = _add_missing_boxes(respondents, options, no_votes, levels)
-        settle_past_vote(respondents, options, past_aliases(settings.election))
-        for field in FIELDS.values():
-            if field.holds is Holds.LEVEL and field.levels in levels:
-                settle_level(respondents, field.name, levels[field.levels])
-        picked = self.keep.picks_waves
-        regions, waves, ordered, unplaced = make_waves(respondents, parts, self.everyone, picked, settings, log)
-
-        files = {layout.file for layout in layouts}
-        too_long = [each for each in log.problems if each.kind is TOO_MANY_CELLS and each.file in files]
-        unplaced += Counter({"more cells than the header": sum(len(each.lines) for each in too_long)})
-        if len(waves) == 1:
-            waves[0].tally.rows += unplaced.total()
-            waves[0].tally.left_out += unplaced
-            unplaced = Counter()
-        book.poll = book.poll.with_headers(layouts)
-        orders = {name: label_order(name, book, layouts) for name in columns}
-        wording = {name: text for layout in layouts for name, text in layout.wording.items()}
-        return Survey(options, regions, waves, ordered, no_votes, unplaced, book, orders, wording)
-
-    def _check_layout(self, table: Table, layout: Layout) -> None:
-        if MADE_UP in table.header:
-            self.log.note(
-                "These answers and their slips are made up, and say nothing of a real election or real accuracy."
-            )
-        if not any(map(layout.parts, QUESTIONS)) and not (self.everyone and self.columns):
-            raise NoQuestion(table)
-        try:
-            if "weight" in self.fields and not layout.parts("weight"):
-                refuse_unread_weight(table, layout, self.book)
-            if (self.settings.election or self.settings.state) and not layout.parts("state"):
-                with self.log.muted():
-                    refuse_unread_states(table, layout, self.book, self.settings.state)
-        except BbcastError as error:
-            self.log.refuse(error)
-
-
-def _leave_out_filtered(respondents: Respondents, table: Table, cells: Cells, keep: Filter, log: Log) -> Cells:
-    """Leaves out the rows that the filter drops. Returns the cells without their answers, so that none is judged."""
-    for reason, rows in keep.left_out(table, cells, log):
-        respondents.leave_out(reason, rows.to_numpy())
-    if respondents.kept.all():
-        return cells
-    sources = respondents.files[0].layout.sources
-    placing = [each.position for name in ("wave", "date") for each in sources.get(OurColumn(name), [])]
-    return cells.blanked(pl.Series(~respondents.kept), spared=placing)
+    files = {layout.file for layout in layouts}
+    too_long = [each for each in log.problems if each.kind is TOO_MANY_CELLS and each.file in files]
+    unplaced += Counter({"more cells than the header": sum(len(each.lines) for each in too_long)})
+    if len(waves) == 1:
+        waves[0].tally.rows += unplaced.total()
+        waves[0].tally.left_out += unplaced
+        unplaced = Counter()
+    book.poll = book.poll.with_headers(layouts)
+    orders = {name: label_order(name, book, layouts) for name in columns}
+    wording = {name: text for layout in layouts for name, text in layout.wording.items()}
+    return Survey(options, regions, waves, ordered, no_votes, unplaced, book, orders, wording)
 
 
 def _require_sources(book: Codebook, fields: Collection[str], layouts: Sequence[Layout]) -> None:
