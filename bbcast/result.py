@@ -56,7 +56,7 @@ def wanted_tables(command: str, table: str | None) -> tuple[str, ...]:
     if table is None:
         return tuple(name for name in TABLES[command] if name != "draws")
     if table not in TABLES[command]:
-        raise UsageError(f"{command} has no table {quoted(table)}", f"Choose from {listed(TABLES[command])}")
+        raise UsageError(f"{command} has no table {quoted(table)}", f"Choose from {listed(TABLES[command], 12)}")
     return (table,)
 
 

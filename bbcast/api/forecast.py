@@ -6,6 +6,7 @@ from bbcast.settings import Settings
 from bbcast.settings.arguments import TableOption, WavesArgument
 from bbcast.settings.election import ElectionOptions
 from bbcast.settings.method import MethodOptions
+from bbcast.settings.outcomes import ScenarioOptions
 from bbcast.settings.reading import ReadingOptions
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class ForecastArguments(TableOption, MethodOptions, ElectionOptions, ReadingOptions, WavesArgument):
+class ForecastArguments(TableOption, ScenarioOptions, MethodOptions, ElectionOptions, ReadingOptions, WavesArgument):
     """What `forecast` takes."""
 
 

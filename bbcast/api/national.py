@@ -6,6 +6,7 @@ from bbcast.settings import Settings
 from bbcast.settings.arguments import TableOption, WavesArgument
 from bbcast.settings.election import ElectionOptions
 from bbcast.settings.method import MethodOptions
+from bbcast.settings.outcomes import OutcomeOptions
 from bbcast.settings.reading import ReadingOptions
 
 if TYPE_CHECKING:
@@ -13,13 +14,13 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class NationalArguments(TableOption, MethodOptions, ElectionOptions, ReadingOptions, WavesArgument):
+class NationalArguments(TableOption, OutcomeOptions, MethodOptions, ElectionOptions, ReadingOptions, WavesArgument):
     """What `national` takes."""
 
 
 @command(NationalArguments, example="bbcast national sample_data/2020 --election us-president-2020")
 def national(arguments: NationalArguments) -> "Result":
-    """Forecast the national vote and the electoral college, with intervals."""
+    """Forecast the national vote, and the electoral college or the seats, with intervals."""
     from bbcast.commands.forecast import forecast_tables
     from bbcast.commands.study import FOR_FORECASTS, open_study
     from bbcast.result import wanted_tables

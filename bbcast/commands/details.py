@@ -8,8 +8,12 @@ from typing import NamedTuple
 import polars as pl
 
 from bbcast.arrays import Floats
+from bbcast.elections.options import OTHER
+from bbcast.elections.parliament import Parliament
+from bbcast.elections.presets import state_names
 from bbcast.methods.core.swing import Swing
 from bbcast.result import Result
+from bbcast.survey.poll import Poll
 
 
 class Provenance(NamedTuple):
@@ -46,9 +50,36 @@ class Details(NamedTuple):
     rows: RowCount
     ordered: bool  # whether anything settles the order of the waves
     polls: list[list[str]]  # the waves of each separate poll, ending in its latest
+    poll: Poll  # what the codebook tells readers
+    names_waves: bool  # false for a lone wave whose label is only its file's name
+    election_day: date | None  # the day that is forecast, if that is not today
+    drift: float
+    since: str | None  # the wave that moves are measured from, if not the one before
+    given: Mapping[str, str]  # the winner of each state in --given
+    parliament: Parliament | None
     swings: Mapping[str, Swing] = {}  # by wave
-    college_draws: Mapping[str, Mapping[str, Floats]] = {}  # by latest wave and method, each (option, draw)
+    college_draws: Mapping[str, Mapping[str, Floats]] = {}  # by latest wave and method, each (table's row, draw)
+    kept_draws: Mapping[str, Mapping[str, int]] = {}  # by latest wave and method: those in which --given holds
+    since_first: pl.DataFrame | None = None  # like the change table: each poll's latest wave against its first
     provenance: Provenance = Provenance()
+
+    @property
+    def is_election(self) -> bool:
+        """False for a yes-or-no question, which may be no vote at all."""
+        return set(self.options) - {OTHER} != {"yes", "no"}
+
+    @property
+    def seats(self) -> int | None:
+        """In all."""
+        return self.parliament.seats if self.parliament else None
+
+    def name(self, option: str) -> str:
+        """What readers see for an option or a bloc."""
+        return self.poll.name(option)
+
+    def place(self, state: str) -> str:
+        """A US state's full name, or another region's as it is."""
+        return state_names().get(state, state) if self.region == "state" else state
 
     def side_ahead(self, margin: float) -> str:
         """The side that a margin, or a move in it, favours."""

@@ -13,6 +13,10 @@ class Series(NamedTuple):
     previous: dict[str, str]  # for each wave that has one, the last before it that shares a region
     polls: list[list[str]]  # the waves of each separate poll, ending in its latest
 
+    def since(self, label: str) -> dict[str, str]:
+        """Like `previous`, but with this wave for every later one of its poll."""
+        return {later: label for poll in self.polls if label in poll for later in poll[poll.index(label) + 1 :]}
+
 
 def series_of(waves: Sequence[Wave], regions: int, ordered: bool) -> Series:
     labels = [wave.label for wave in waves]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from itertools import takewhile
 from typing import Any
@@ -22,14 +23,18 @@ from bbcast.elections.timing import check_dates
 from bbcast.errors import BbcastError, UsageError, listed, quoted
 from bbcast.io.problems import Log
 from bbcast.io.sources import Inputs
+from bbcast.io.text import key
 from bbcast.methods import METHODS, RECOMMENDED
+from bbcast.methods.core.dates import days_until
 from bbcast.methods.core.poll import poll_of
 from bbcast.methods.core.sample import Sample
+from bbcast.outcomes.given import Given, find_given
 from bbcast.result import Result
 from bbcast.settings import Settings
 from bbcast.settings.simulation import MADE_UP
 from bbcast.survey.fields import fields_read_by
 from bbcast.survey.layout import Layout
+from bbcast.survey.poll import Poll
 from bbcast.survey.read import Survey, read_survey
 from bbcast.survey.wave import Wave
 
@@ -50,6 +55,10 @@ class Study:
     election: Election
     demographics: Demographics | None
     made_up: bool  # whether any file came from `simulate`
+    poll: Poll  # what readers are told of it, and the options' names
+    names_waves: bool  # false for a lone wave whose label is only its file's name
+    given: Given | None
+    since: str | None  # the label of the wave that --since names
 
     @property
     def waves(self) -> list[Wave]:
@@ -91,7 +100,8 @@ class Study:
     def sample(self, wave: Wave, draws: bool = False) -> Sample:
         """A wave as the methods see it, ready for resampling if `draws`."""
         earlier = takewhile(lambda each: each is not wave, self.waves)
-        return Sample(wave, poll_of(wave, len(self.regions), list(earlier)), self.election, self.settings, draws)
+        poll = poll_of(wave, len(self.regions), list(earlier))
+        return Sample(wave, poll, self.election, self.settings, draws, days_until(wave, self.settings.forecast_day))
 
     def details(self) -> Details:
         settings, margin, votes = self.settings, self.election.margin, self.election.electoral_votes
@@ -115,6 +125,13 @@ class Study:
             rows=RowCount(read, dict(left_out.most_common())),
             ordered=self.survey.ordered,
             polls=self.series.polls,
+            poll=self.poll,
+            names_waves=self.names_waves,
+            election_day=settings.forecast_day,
+            drift=settings.drift,
+            since=self.since,
+            given=self.given.named if self.given else {},
+            parliament=self.election.parliament,
         )
 
     def result(
@@ -153,7 +170,14 @@ def open_study(
     shares = len(survey.regions) * len(survey.options)
     _limit_draws(settings.draws, shares, f"Give --draws {MAX_DRAWN_SHARES // shares} or fewer")
     made_up = any(MADE_UP in layout.header for layout in layouts)
-    study = Study(settings, log, survey, election, demographics, made_up)
+    poll = survey.codebook.poll.with_headers(layouts)
+    names_waves = len(survey.waves) > 1 or any(layout.parts("wave") for layout in layouts)
+    given, since = find_given(settings, election), _find_since(settings.since, survey.waves)
+    study = Study(settings, log, survey, election, demographics, made_up, poll, names_waves, given, since)
+    if since and not study.series.since(since):
+        raise BbcastError(f"--since is {quoted(since)}, and no wave follows it", "Give an earlier wave of a tracker")
+    if settings.forecast_day:
+        _check_election_day(settings.forecast_day, survey.waves)
     if election.polls and (without := [wave.label for wave in study.waves if not election.polls_for(wave.label)]):
         log.note(f"--polls has no rows for wave {listed(without)}; its waves are {listed(sorted(election.polls))}.")
     if election.population is not None and not election.population[:polled].all():
@@ -161,6 +185,27 @@ def open_study(
         if len(unknown := study.names[present & (election.population == 0)]):
             log.warn(f"Left out of national figures, having no population: {listed(unknown)}.")
     return study
+
+
+def _find_since(name: str | None, waves: list[Wave]) -> str | None:
+    if name is None:
+        return None
+    labels = [wave.label for wave in waves]
+    found = [label for label in labels if key(label) == key(name)]
+    if not found:
+        raise BbcastError(f"--since names {quoted(name)}, which is no wave", f"Choose from {listed(labels, 12)}")
+    return name if name in found else found[0]
+
+
+def _check_election_day(day: date, waves: list[Wave]) -> None:
+    for wave in waves:
+        if wave.last_day is None:
+            cause = f"--election-day needs the dates of the interviews, and wave {wave.label} has none"
+            raise BbcastError(cause, "Add a date column, or name it in a codebook", wave.files)
+    last_day = max(wave.last_day for wave in waves if wave.last_day)
+    if day < last_day:
+        cause = f"--election-day is {day}, before the last interview on {last_day}"
+        raise BbcastError(cause, "Give that day or a later one")
 
 
 def _limit_draws(draws: int, shares: int, cure: str) -> None:

@@ -10,9 +10,11 @@ import numpy as np
 from bbcast.arrays import Bools, Floats, Ints
 from bbcast.elections import sources
 from bbcast.elections.align import Aligner, Shares
+from bbcast.elections.contenders import Contenders
 from bbcast.elections.demographics import Demographics
 from bbcast.elections.options import OTHER, Margin, find_margin
 from bbcast.elections.params import frozen_slopes
+from bbcast.elections.parliament import Parliament, parliament_of, seats_table
 from bbcast.elections.presets import aliases, past_aliases, preset
 from bbcast.elections.regions import MAX_REGIONS, Regions, is_nation, too_many_regions
 from bbcast.errors import BbcastError
@@ -39,6 +41,11 @@ class Election:
     us_adults: Floats | None  # of US states, whatever --population says
     traits: Floats  # (demographic level, region): its share less the nation's; no rows without a baseline
     presidential: bool  # a US presidential preset
+    parliament: Parliament | None
+
+    @cached_property
+    def contenders(self) -> Contenders:
+        return Contenders(self.options, self.margin)
 
     @cached_property
     def names(self) -> np.typing.NDArray[Any]:
@@ -48,6 +55,10 @@ class Election:
     @cached_property
     def _order(self) -> Ints:
         return np.array(sorted(range(len(self.regions)), key=lambda region: natural(self.regions.names[region])))
+
+    @property
+    def sorted_names(self) -> list[str]:
+        return list(self.names[self._order])
 
     def in_order(self, shown: Bools) -> Ints:
         """The indices of these regions, sorted by name."""
@@ -90,6 +101,7 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
         college = sources.amounts(settings.electoral_votes, "--electoral-votes", "votes", regions, log)
     elif chosen.electoral_votes:
         college = sources.preset_rows("electoral_votes", chosen.electoral_votes, ["state"], ["votes"])
+    seats = seats_table(settings, regions, log)
     results = votes(settings.results, "--results", "results", chosen.results)
     baseline = votes(settings.baseline, "--baseline", "results", chosen.baseline)
     polls = votes(settings.polls, "--polls", "polls", chosen.polls)
@@ -101,7 +113,7 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
 
     polled = len(regions)
     if not regions.us and not regions.whole:
-        for table in filter(None, [adults, college, None if adults else baseline]):
+        for table in filter(None, [adults, college, seats, None if adults else baseline]):
             regions.extend(label for label in table.labels["state"] if label and not is_nation(label))
             if len(regions) > MAX_REGIONS:
                 raise too_many_regions(table.name)
@@ -121,6 +133,7 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
         align.amounts(sources.preset_population(chosen)) if regions.us else None,
         _traits(settings, regions, log) if baseline else np.zeros((0, len(regions))),
         (settings.election or "").startswith("us-president"),
+        parliament_of(settings, align.amounts(seats), options, names),
     )
 
 

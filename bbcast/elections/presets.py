@@ -70,3 +70,9 @@ def past_aliases(election: str | None) -> dict[str, str]:
 def bundled(table: str) -> list[dict[str, str]]:
     with (Path(__file__).parent / "data" / f"{table}.csv").open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+@cache
+def state_names() -> dict[str, str]:
+    """Each US state's full name, by its postal code."""
+    return {row["state"]: row["name"] for row in bundled("states")}

@@ -50,6 +50,8 @@ class Area(NamedTuple):
 class Anchored(Estimator):
     """Its private arrays cover only the area's regions."""
 
+    resamples = False
+
     def __init__(self, sample: Sample, baseline: Shares, area: Area) -> None:
         super().__init__(sample)
         priors = _priors(sample)
@@ -80,7 +82,8 @@ class Anchored(Estimator):
         traits = sample.election.traits[:, area.inside]
         self._regions = RegionalSwings(area.shares, traits, self._baseline, self._noise, spread)
         self._prior = priors.swing_error**2 + area_variance(area.shares, traits, spread)
-        self._weighing = weigh(signals, sample.state_error**2 * float(area.shares @ area.shares), self._prior)
+        regional = sample.state_error**2 * float(area.shares @ area.shares)
+        self._weighing = weigh(signals, regional, self._prior, sample.drift)
 
         # An option stays out of a region where it did not stand, unless the poll finds it there now.
         found = (point["level"] > 0) & (self._level.signal.sizes > 0)

@@ -1,1 +1,1 @@
-"""What follows from any forecast, whatever its method: scores, moves and the electoral college."""
+"""What follows from any forecast, whatever its method: scores, moves, trends, the electoral college and seats."""

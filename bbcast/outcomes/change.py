@@ -1,87 +1,104 @@
 """Whether a move between two waves is more than noise."""
 
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
 import numpy as np
 
-from bbcast.arrays import Floats, group_sums, ratio
+from bbcast.arrays import Floats, Ints, group_sums, ratio
 from bbcast.io.problems import Log
 from bbcast.methods import METHODS
 from bbcast.methods.core.batch import Batch
-from bbcast.methods.core.forecast import WaveForecasts, national_forecasts, state_forecasts
+from bbcast.methods.core.forecast import Forecast, national_forecasts, state_forecasts
 from bbcast.methods.core.model import Model, random_numbers
 from bbcast.outcomes.comparable import comparable
-from bbcast.result import Rows
 from bbcast.stats.paired import paired_sums
 from bbcast.stats.statistics import holm, two_sided_p
 from bbcast.survey.people import Matches, match
 
+_DRAWS_FOR_NOISE = 200  # smoothing needs the size of the noise only roughly
 
-def change_rows(before: Model, latest: WaveForecasts, national: bool, log: Log) -> Rows:
-    """The move in the margin since an earlier wave, and its test, for each forecast of the latest that is kept."""
-    after = latest.model
-    election, settings = after.sample.election, after.sample.settings
+
+class Move(NamedTuple):
+    """Of one method's margin, in points, by state or with the nation as one state."""
+
+    change: Floats
+    se: Floats
+    freedom: Floats
+    overlap: Floats
+    noise: Floats  # the later wave's part of the move's variance
+    earlier_noise: Floats
+
+    def columns(self, shown: Ints) -> dict[str, Any]:
+        t = ratio(self.change, self.se)
+        t[(self.change == 0) & (self.se == 0)] = 0
+        p = holm(two_sided_p(t, self.freedom))
+        return {"change": self.change[shown], "se": self.se[shown], "p": p[shown], "overlap": self.overlap[shown]}
+
+
+def moves_between(
+    before: Model, after: Model, methods: Collection[str], national: bool, log: Log, for_test: bool = True
+) -> dict[str, Move]:
+    """The move by each of these methods that forecasts both waves. Unless `for_test`, its `se` is only rough."""
     matches = match(before.sample.wave, after.sample.wave)
     if matches.by_chance:
         log.note("Many ids that two waves share are in another region, so their overlap may be mere chance.")
     models = comparable(before, after, matches)
-    if models != (before, after):
+    if models is None or models[0].sample.poll is not before.sample.poll or models[1] is not after:
         text = "Where two waves asked different things, their move is measured on what both asked."
-        log.note(text, f"{before.sample.wave.label} and {latest.label}")
+        log.note(text, f"{before.sample.wave.label} and {after.sample.wave.label}")
     if models is None:
-        return []
+        return {}
     before, after = models
+    election = after.sample.election
     overlap = group_sums(before.sample.poll.region[matches.rows], len(election.regions))
-    errors = _standard_errors(before, after, matches, national)
-    old, new = _margins(before, national), _margins(after, national)
+    old, new = _forecasts(before, national), _forecasts(after, national)
+    in_both = [method for method in methods if method in old and method in new]
+    drawn = _drawn_moves(before, after, matches, in_both, national, for_test)
 
-    rows = []
-    for forecast in latest.kept(national):
-        method = forecast.method
-        if method not in old or method not in new:
-            continue
-        moved = np.round(new[method] - old[method], 10)
-        se = errors.get(method, np.full(len(moved), np.nan))
-        t = ratio(moved, se)
-        t[(moved == 0) & (se == 0)] = 0
-        freedom = _freedom(before, method, national) + _freedom(after, method, national)
-        kept = forecast.kept(settings.methods) & ~np.isnan(moved)
-        shown = np.flatnonzero(kept) if national else election.in_order(kept)
-        rows.append(
-            {
-                "wave": latest.label,
-                "previous": before.sample.wave.label,
-                "state": election.names[shown],
-                "method": method,
-                "change": moved[shown],
-                "se": se[shown],
-                "p": holm(two_sided_p(t, freedom))[shown],
-                "overlap": overlap.sum() if national else overlap[shown],
-            }
-        )
-    return rows
+    moves = {}
+    for method in in_both:
+        change = np.round(100 * election.margin_of(new[method].point) - 100 * election.margin_of(old[method].point), 10)
+        se = variance = np.full(len(change), np.nan)
+        if method in drawn:
+            se = drawn[method].std(0, ddof=1)
+            variance = drawn[method][:_DRAWS_FOR_NOISE].var(0, ddof=1)
+        earlier_size, size = _freedom(before, method, national), _freedom(after, method, national)
+        noise = variance * ratio(earlier_size, earlier_size + size)  # the smaller wave is the noisier
+        shared = overlap.sum(keepdims=True) if national else overlap
+        moves[method] = Move(change, se, earlier_size + size, shared, noise, variance - noise)
+    return moves
 
 
-def _margins(model: Model, national: bool) -> dict[str, Floats]:
-    """In points, by each method that rests on the poll."""
-    forecasts = national_forecasts(model, {}) if national else state_forecasts(model, {})
-    margin_of = model.sample.election.margin_of
-    return {each.method: 100 * margin_of(each.point) for each in forecasts if not METHODS[each.method].yardstick}
+def _forecasts(model: Model, national: bool) -> dict[str, Forecast]:
+    """By each method that rests on the poll."""
+    forecasts = national_forecasts(model) if national else state_forecasts(model)
+    return {each.method: each for each in forecasts if not METHODS[each.method].yardstick}
 
 
-def _standard_errors(before: Model, after: Model, matches: Matches, national: bool) -> dict[str, Floats]:
-    """Of each method's move, in points. Errors that both waves share cancel, so only sampling is drawn."""
+def _drawn_moves(
+    before: Model, after: Model, matches: Matches, methods: list[str], national: bool, for_test: bool
+) -> dict[str, Floats]:
+    """In points, by (draw, state). Errors that both waves share cancel, so only sampling is drawn."""
     election, settings = after.sample.election, after.sample.settings
-    if not settings.draws:
+    if not settings.draws or not methods:
         return {}
     rng = random_numbers(settings.seed)
     matched = matches.rows, matches.other_rows
-    moves: dict[str, list[Floats]] = {}
+    batches: dict[str, list[Floats]] = {method: [] for method in methods}
+    count = 0
     for old_sums, new_sums in paired_sums(before.sample.terms, after.sample.terms, matched, settings.draws, rng):
-        old = before.estimates(Batch(before.sample, old_sums, rng, for_states=not national))
-        new = after.estimates(Batch(after.sample, new_sums, rng, for_states=not national))
-        for method in old.keys() & new.keys():
-            moved = new[method].nation - old[method].nation if national else new[method].states - old[method].states
-            moves.setdefault(method, []).append(election.margin_of(moved))
-    return {method: 100 * np.concatenate(batches).std(0, ddof=1) for method, batches in moves.items()}
+        old_rng, new_rng = rng.spawn(2)
+        old_batch = Batch(before.sample, old_sums, old_rng, for_states=not national)
+        new_batch = Batch(after.sample, new_sums, new_rng, for_states=not national)
+        for method in methods:
+            old, new = before.estimators[method].estimate(old_batch), after.estimators[method].estimate(new_batch)
+            moved = new.nation - old.nation if national else new.states - old.states
+            batches[method].append(100 * election.margin_of(moved))
+        count += len(new_sums.complete)
+        if count >= _DRAWS_FOR_NOISE and not for_test:
+            break
+    return {method: np.concatenate(batches.pop(method)) for method in methods}
 
 
 def _freedom(model: Model, method: str, national: bool) -> Floats:

@@ -1,51 +1,71 @@
-"""The electoral college, with each state given whole to its leading option."""
+"""The electoral college, with each state given whole to its leader, and the state that tips it."""
 
-from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from bbcast.arrays import Floats
-from bbcast.errors import listed
-from bbcast.io.problems import Log
-from bbcast.methods.core.forecast import WaveForecasts
-from bbcast.result import Rows
+from bbcast.arrays import Bools, Floats
+from bbcast.elections.election import Election
 from bbcast.stats.intervals import interval
 
 
-def drawn_votes(forecasts: WaveForecasts, log: Log) -> dict[str, Floats]:
-    """The electoral votes won, by (option, draw), for each kept method that has draws and misses no state."""
-    election = forecasts.model.sample.election
-    votes = election.electoral_votes
-    won = {}
-    for forecast in forecasts.kept(national=False):
-        if votes is None or forecast.draws is None:
-            continue
-        missed = election.names[(votes > 0) & ~forecast.known]
-        if len(missed):
-            example = f"{forecast.method} in {forecasts.label} has no {listed(missed, 4)}"
-            log.note("The electoral college has no row for a method that misses a state.", example)
-            continue
-        leads = forecast.draws == forecast.draws.max(0)
-        tied = np.maximum(leads.sum(0), 1)  # options that tie share the state
-        won[forecast.method] = leads / tied @ votes
-    return won
+class College:
+    """One method's draws of it, gathered batch by batch. The tipping points are counted only `with_tipping`."""
 
+    def __init__(self, election: Election, votes: Floats, with_tipping: bool) -> None:
+        self._contenders, self._with_tipping = election.contenders, with_tipping
+        self._voting = np.flatnonzero(votes > 0)
+        self._votes = votes[self._voting]
+        self._batches: list[Floats] = []
+        self._times_tipping = np.zeros(len(votes))
 
-def college_rows(wave: str, by_method: Mapping[str, Floats], options: Sequence[str], level: float) -> Rows:
-    """Each option's mean votes, their interval and its chance of a majority, from `drawn_votes`."""
-    rows = []
-    for method, won in by_method.items():
+    def add(self, by_option: Floats) -> None:
+        """A batch of shares by (option, draw, state)."""
+        shares = self._contenders.shares(by_option[..., self._voting])
+        leads = shares == shares.max(0)
+        won = leads / np.maximum(leads.sum(0), 1) @ self._votes  # those that tie share the state
+        self._batches.append(won)
+        if self._with_tipping:
+            self._count_tipping_points(shares, won)
+
+    def _count_tipping_points(self, shares: Floats, won: Floats) -> None:
+        """Lines the states up by the winner's lead. The one that takes it past half of the votes tips the draw.
+
+        Where the college is tied, each of those that tie has such a state, and they share the draw.
+        """
+        has_most = _has_most(won)
+        for winner in np.flatnonzero(has_most.any(1)):
+            its_draws = shares[:, has_most[winner]]
+            lead = its_draws[winner] - np.delete(its_draws, winner, axis=0).max(0)
+            safest_first = np.argsort(-lead, axis=1)
+            past_half = self._votes[safest_first].cumsum(1) > self._votes.sum() / 2
+            tipping = safest_first[np.arange(len(lead)), past_half.argmax(1)]
+            np.add.at(self._times_tipping, self._voting[tipping], 1 / has_most.sum(0)[has_most[winner]])
+
+    @property
+    def won(self) -> Floats:
+        """The votes by (contender, draw)."""
+        return np.concatenate(self._batches, axis=1)
+
+    @property
+    def p_tipping(self) -> Floats:
+        """By state."""
+        return np.asarray(self._times_tipping / self.won.shape[1])
+
+    def columns(self, level: float) -> dict[str, Any]:
+        """Each contender's mean votes, their interval, and its chances of a majority and of a tie for first."""
+        won = self.won
         low, high = interval(won.T, level, whole=True)
-        majority = won > won.sum(0) / 2
-        rows.append(
-            {
-                "wave": wave,
-                "method": method,
-                "option": options,
-                "votes": won.mean(1),
-                "low": low,
-                "high": high,
-                "p_majority": majority.mean(1),
-            }
-        )
-    return rows
+        has_most = _has_most(won)
+        return {
+            "option": self._contenders.names,
+            "votes": won.mean(1),
+            "low": low,
+            "high": high,
+            "p_majority": (won.round(9) > round(self._votes.sum() / 2, 9)).mean(1),
+            "p_tie": (has_most & (has_most.sum(0) > 1)).mean(1),
+        }
+
+
+def _has_most(won: Floats) -> Bools:
+    return np.asarray(won >= won.max(0) - 1e-9)

@@ -19,9 +19,11 @@ def comparable(before: Model, after: Model, matches: Matches) -> tuple[Model, Mo
     if "own" in old.questions:
         old_votes, new_votes = _shared_past_votes(first, second, matches)
         old, new = old._replace(past_vote=old_votes), new._replace(past_vote=new_votes)
-    before, after = _with_poll(before, old), _with_poll(after, new)
+    days = after.sample.days  # or else the mere nearing of election day would be a move
+    before, after = _with_poll(before, old, days), _with_poll(after, new, days)
     if before.uses_past_vote != after.uses_past_vote:
-        return _with_poll(before, old._replace(past_vote=None)), _with_poll(after, new._replace(past_vote=None))
+        before = _with_poll(before, old._replace(past_vote=None), days)
+        after = _with_poll(after, new._replace(past_vote=None), days)
     return before, after
 
 
@@ -60,11 +62,13 @@ def _shared_past_votes(first: Poll, second: Poll, matches: Matches) -> tuple[Int
     return old, new
 
 
-def _with_poll(model: Model, poll: Poll) -> Model:
+def _with_poll(model: Model, poll: Poll, days: float) -> Model:
     sample = model.sample
     if list(map(id, _arrays(poll))) == list(map(id, _arrays(sample.poll))):
-        return model
-    return Model(Sample(sample.wave, poll, sample.election, sample.settings, sample.settings.draws > 0))
+        if days == sample.days:
+            return model
+        poll = sample.poll
+    return Model(Sample(sample.wave, poll, sample.election, sample.settings, sample.settings.draws > 0, days))
 
 
 def _arrays(poll: Poll) -> list[object]:

@@ -8,14 +8,15 @@ from bbcast.arrays import Ints
 from bbcast.elections.election import Election
 from bbcast.methods.core.forecast import Forecast
 from bbcast.methods.core.swing import Swing
+from bbcast.outcomes.college import College
 from bbcast.outcomes.leaders import leader_columns
 from bbcast.outcomes.scoring import share_error
-from bbcast.stats.intervals import interval
+from bbcast.outcomes.summary import Summary
 
 Columns = dict[str, Any]
 
 
-def main_columns(forecast: Forecast, shown: Ints, election: Election, level: float) -> Columns:
+def main_columns(forecast: Forecast, drawn: Summary | None, shown: Ints, election: Election) -> Columns:
     """A row for each state `shown`. The nation is the state 0 of a national forecast."""
     point = forecast.point[:, shown]
     columns: Columns = {
@@ -25,15 +26,32 @@ def main_columns(forecast: Forecast, shown: Ints, election: Election, level: flo
         "effective_n": None if forecast.effective_n is None else forecast.effective_n[shown],
         "weighted": forecast.weighted,
         "population_covered": forecast.covered,
-        "margin": 100 * election.margin_of(point),
     }
     for option, shares in zip(election.options, point, strict=True):
         columns[f"share_{option}"] = 100 * shares
-    if forecast.draws is not None and election.margin:
-        margins = 100 * election.margin_of(forecast.draws)[:, shown]
-        columns["margin_low"], columns["margin_high"] = interval(margins, level)
-        columns["p_lead"] = (margins > 0).mean(0)
-    return columns | leader_columns(forecast, shown, election)
+    return (
+        columns | _margin_columns(forecast, drawn, shown, election) | leader_columns(forecast, drawn, shown, election)
+    )
+
+
+def _margin_columns(forecast: Forecast, drawn: Summary | None, shown: Ints, election: Election) -> Columns:
+    columns = {"margin": 100 * election.margin_of(forecast.point[:, shown])}
+    if drawn and drawn.margins:
+        low, high = drawn.margins.interval()
+        columns |= {"margin_low": 100 * low[shown], "margin_high": 100 * high[shown], "p_lead": drawn.p_lead[shown]}
+    return columns
+
+
+def race_columns(
+    forecast: Forecast, drawn: Summary | None, college: College | None, shown: Ints, election: Election
+) -> Columns:
+    """A row for each state, the likeliest tipping point first, and then the closest."""
+    assert election.electoral_votes is not None
+    p_tipping = college.p_tipping if college else np.full(len(election.regions), np.nan)
+    lead = leader_columns(forecast, None, shown, election)["leader_margin"]
+    shown = shown[np.lexsort((lead, -np.nan_to_num(p_tipping[shown])))]
+    columns = {"state": election.names[shown], "votes": election.electoral_votes[shown], "p_tipping": p_tipping[shown]}
+    return columns | _margin_columns(forecast, drawn, shown, election)
 
 
 def score_columns(forecast: Forecast, shown: Ints, election: Election, national: bool) -> Columns:
@@ -51,16 +69,16 @@ def score_columns(forecast: Forecast, shown: Ints, election: Election, national:
     }
 
 
-def share_columns(forecast: Forecast, shown: Ints, election: Election, level: float) -> Columns:
+def share_columns(forecast: Forecast, drawn: Summary | None, shown: Ints, election: Election) -> Columns:
     """A row for each state and option."""
     columns = {
         "state": election.names[shown].repeat(len(election.options)),
         "option": np.tile(np.array(election.options, object), len(shown)),
         "share": 100 * forecast.point[:, shown].T.ravel(),
     }
-    if forecast.draws is not None:
-        low, high = interval(forecast.draws[:, :, shown].transpose(1, 2, 0), level)
-        columns["low"], columns["high"] = 100 * low.ravel(), 100 * high.ravel()
+    if drawn and drawn.shares:
+        low, high = drawn.shares.interval()
+        columns["low"], columns["high"] = 100 * low[:, shown].T.ravel(), 100 * high[:, shown].T.ravel()
     return columns
 
 
@@ -74,11 +92,11 @@ def swing_columns(swing: Swing, election: Election) -> Columns:
     }
 
 
-def draw_columns(forecast: Forecast, shown: Ints, election: Election) -> Columns:
+def draw_columns(drawn: Summary, shown: Ints, election: Election) -> Columns:
     """A row for each state and draw."""
-    assert forecast.draws is not None
-    count = forecast.draws.shape[1]
-    columns = {"state": election.names[shown].repeat(count), "draw": np.tile(np.arange(count) + 1, len(shown))}
-    for option, draws in zip(election.options, forecast.draws, strict=True):
+    numbers = np.concatenate(drawn.numbers)
+    columns = {"state": election.names[shown].repeat(len(numbers)), "draw": np.tile(numbers, len(shown))}
+    for position, option in enumerate(election.options):
+        draws = np.concatenate([batch[position] for batch in drawn.draws])
         columns[f"share_{option}"] = 100 * draws[:, shown].T.ravel()
     return columns

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from bbcast.settings.election import ElectionOptions
 from bbcast.settings.method import MethodOptions
+from bbcast.settings.outcomes import OutcomeOptions
 from bbcast.settings.reading import ReadingOptions
 
 
 @dataclass(frozen=True)
-class Settings(MethodOptions, ElectionOptions, ReadingOptions):
+class Settings(OutcomeOptions, MethodOptions, ElectionOptions, ReadingOptions):
     """The options of the commands that read waves."""

@@ -2,8 +2,8 @@
 
 TABLES = {
     "fit": ("parameters", "weights"),
-    "forecast": ("states", "accuracy", "shares", "change", "draws", "swing"),
-    "national": ("national", "accuracy", "shares", "change", "college", "swing"),
+    "forecast": ("states", "accuracy", "shares", "change", "draws", "swing", "races", "trend"),
+    "national": ("national", "accuracy", "shares", "change", "college", "swing", "races", "seats", "trend"),
     "hidden-voters": ("prevalence", "states", "poll_error", "split", "regression"),
     "representativeness": ("demographics", "split"),
     "check": ("questions", "problems", "states", "columns", "rows"),

@@ -9,7 +9,7 @@ from bbcast.arrays import Bools, Floats, Random
 
 SMALL_STATE = 200
 _MIN_LIGHT = 40  # puts 0 over six standard deviations away
-_BATCH_CELLS = 1 << 23
+_BATCH_CELLS = 1 << 21
 _MAX_IN_A_BATCH = 200  # the arrays of 51 states then stay in the processor's cache
 
 
@@ -49,14 +49,18 @@ def _holding(sizes: Floats, parts: int) -> Bools:
     return np.asarray((sizes * parts >= np.maximum(sizes.sum(1, keepdims=True), 1e-300)).any(0))
 
 
+def batch_sizes(sums: Floats, draws: int) -> list[int]:
+    """How many draws of these sums to make at a time, so that memory stays flat."""
+    size = int(np.clip(_BATCH_CELLS // sums.size, 16, _MAX_IN_A_BATCH))
+    return [min(size, draws - done) for done in range(0, draws, size)]
+
+
 def draw_sums(sums: Floats, states: list[StateSampler], draws: int, rng: Random) -> Iterator[Floats]:
-    """(term, draw, state), in batches of draws that keep memory flat. `sums` is (term, 1, state)."""
+    """(term, draw, state), in batches of draws. `sums` is (term, 1, state)."""
     terms = len(sums)
     heavy = [np.hstack(state.heavy) if state.heavy else None for state in states]
     roots = [None if state.light is None else matrix_root(state.light) for state in states]
-    batch = int(np.clip(_BATCH_CELLS // sums.size, 16, _MAX_IN_A_BATCH))
-    for done in range(0, draws, batch):
-        count = min(batch, draws - done)
+    for count in batch_sizes(sums, draws):
         drawn = np.empty((terms, len(states), count))
         for state, (people, root) in enumerate(zip(heavy, roots, strict=True)):
             drawn[:, state] = sums[:, :, state]

@@ -7,7 +7,7 @@ from bbcast.result import Result
 from bbcast.settings.simulation import MADE_UP
 from bbcast.views.lookup import terminal_parts
 from bbcast.views.rows import last_wave, leading_method
-from bbcast.views.terminal.layout import Lead
+from bbcast.views.terminal.layout import Lead, Title
 
 
 def about(result: Result) -> dict[str, Any]:
@@ -32,7 +32,7 @@ def headline(result: Result) -> str | None:
     """The sentence with which a terminal opens, on one line. Not every command has one."""
     if result.table is not None:
         return None
-    first = next(terminal_parts(result), None)
+    first = next((part for part in terminal_parts(result) if not isinstance(part, Title)), None)
     return printable(first.text) if isinstance(first, Lead) else None
 
 

@@ -9,16 +9,18 @@ from bbcast.errors import counted, listed
 from bbcast.methods import BEST_FIRST
 from bbcast.methods.core.swing import Swing
 from bbcast.views.rows import leading_method
-from bbcast.views.words import Row, lead
+from bbcast.views.words import Row, figure_kind, lead
 
 _FAR_FROM_THE_POLL = 5  # points
 _MUCH_SMALLER = 0.75  # an effective size, as a fraction of the count
 
 
-def basis(rows: pl.DataFrame) -> str:
+def basis(rows: pl.DataFrame, details: Details | None = None) -> str:
     """Which forecast these rows of one wave are, and from how many people."""
     method = leading_method(rows)
-    sentence = f"This is the {method} forecast for {rows['wave'][0]}"
+    sentence = f"This is the {method} {figure_kind(details) if details else 'forecast'}"
+    if details is None or details.names_waves:
+        sentence += f" for {rows['wave'][0]}"
     people, effective = int(rows["n"].sum()), rows["effective_n"].sum()
     if people:
         sentence += f", from {counted(people, 'respondent')}"
@@ -38,7 +40,7 @@ def poll_alone(place: pl.DataFrame) -> Row | None:
 
 
 def anchoring(method: str, wave: str, details: Details, poll: Row | None = None) -> str:
-    """What the poll alone gives, what the forecast gives and how much the poll counted, if it moved a baseline."""
+    """How the poll moved a baseline, if it did. It follows a headline, and repeats none of its figures."""
     swing = _swing_of(method, wave, details)
     if swing is None:
         return ""
@@ -46,14 +48,17 @@ def anchoring(method: str, wave: str, details: Details, poll: Row | None = None)
     def figure(shares: Floats) -> str:
         return _figure(shares, swing, details)
 
-    text = (
-        f"The poll alone gives {figure(_poll_shares(swing, poll, details))} and the previous result was "
-        f"{figure(swing.baseline)}. The forecast is {figure(swing.forecast)}: "
-    )
-    if swing.trust == 1:
-        text += "all of its swing comes from the poll."
+    if far_from_the_poll(method, wave, details, poll):
+        text = f"The previous result was {figure(swing.baseline)}. "
     else:
-        text += f"the poll counts for {swing.trust:.0%} of its swing, and the swing expected beforehand for the rest."
+        alone = figure(_poll_shares(swing, poll, details))
+        text = f"The poll alone gives {alone} and the previous result was {figure(swing.baseline)}. "
+        if poll is None:
+            text += f"Overall, the forecast is {figure(swing.forecast)}. "
+    if swing.trust == 1:
+        text += "All of the swing since then comes from the poll."
+    else:
+        text += f"The poll counts for {swing.trust:.0%} of the swing, and the swing expected beforehand for the rest."
     if swing.recalled is not None and swing.recalled_baseline is not None:
         text += (
             f" Respondents recall their last vote as {figure(swing.recalled)}, against a real "
@@ -65,7 +70,10 @@ def anchoring(method: str, wave: str, details: Details, poll: Row | None = None)
 
 
 def far_from_the_poll(method: str, wave: str, details: Details, poll: Row | None = None) -> str:
-    """A sentence for the headline, where the forecast is far from the poll's own figure."""
+    """A sentence for the headline, where the forecast is far from the poll's own figure.
+
+    Without the `poll`'s row it is of several regions together, whose forecast the headline does not give.
+    """
     swing = _swing_of(method, wave, details)
     if swing is None:
         return ""
@@ -73,7 +81,17 @@ def far_from_the_poll(method: str, wave: str, details: Details, poll: Row | None
     if abs(_points(shares - swing.forecast, swing, details)) <= _FAR_FROM_THE_POLL:
         return ""
     alone, forecast = _figure(shares, swing, details), _figure(swing.forecast, swing, details)
-    return f"The poll alone gives {alone}, against this forecast's {forecast}."
+    if poll is None:
+        return f"Overall, the poll alone gives {alone}, against this forecast's {forecast}."
+    return f"The poll alone gives {alone}."
+
+
+def what_if(method: str, wave: str, details: Details) -> str:
+    """How many draws a what-if rests on, which is also how likely it is."""
+    if not details.given:
+        return ""
+    kept = details.kept_draws[wave].get(method, 0)
+    return f"The what-if holds in {kept:,} of {details.draws:,} draws, and the figures come from those."
 
 
 def row_account(count: RowCount) -> str:
@@ -91,7 +109,8 @@ def separate_polls(details: Details) -> str:
 
 def _swing_of(method: str, wave: str, details: Details) -> Swing | None:
     swing = details.swings.get(wave)
-    return swing if swing and swing.method == method else None
+    # A what-if moves the forecast away from the figures of this account.
+    return swing if swing and swing.method == method and not details.given else None
 
 
 def _poll_shares(swing: Swing, poll: Row | None, details: Details) -> Floats:
@@ -108,6 +127,6 @@ def _points(shares: Floats, swing: Swing, details: Details) -> float:
 
 def _figure(shares: Floats, swing: Swing, details: Details) -> str:
     points = _points(shares, swing, details)
-    return (
-        lead(points, details) if details.sides else f"{points:.1f}% for {details.options[int(swing.forecast.argmax())]}"
-    )
+    if details.sides:
+        return lead(points, details)
+    return f"{points:.1f}% for {details.name(details.options[int(swing.forecast.argmax())])}"

@@ -1,5 +1,6 @@
 """A batch of a sample's draws. The point forecast is a batch of one, with no noise."""
 
+import math
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,6 +20,12 @@ class Errors(NamedTuple):
     by_state: Floats  # (option, draw, state)
     rng: Random  # for a method that needs more, without moving the others' draws
 
+    @staticmethod
+    def drawn(sample: Sample, draws: int, rng: Random) -> "Errors":
+        options, states = sample.poll.options, sample.poll.regions
+        shared = rng.standard_normal((options, draws, 1))
+        return Errors(shared, rng.standard_normal((options, draws, states)), rng.spawn(1)[0])
+
 
 class Batch:
     """With `rng`, the sums are resampled ones, and small states get their extra noise.
@@ -28,20 +35,20 @@ class Batch:
     """
 
     def __init__(
-        self, sample: Sample, sums: Sums, rng: "Random | None" = None, errors: bool = False, for_states: bool = True
+        self,
+        sample: Sample,
+        sums: Sums,
+        rng: "Random | None" = None,
+        errors: Errors | None = None,
+        for_states: bool = True,
     ) -> None:
         self.sample, self.sums, self.rng, self.for_states = sample, sums, rng, for_states
         self._questions: dict[bool, Floats] = {}
         self._noise: Floats | None = None
-        self.errors: Errors | None = None
-        if rng is None:
-            return
-        if errors:
-            options, draws, states = sums.plain.shape[1:]
-            shared = rng.standard_normal((options, draws, 1))
-            self.errors = Errors(shared, rng.standard_normal((options, draws, states)), rng.spawn(1)[0])
-        normals = rng.standard_normal((len(sample.answer_root), sums.complete.size))
-        self._noise = (sample.answer_root @ normals).reshape(sums.plain.shape)
+        self.errors = errors
+        if rng is not None:
+            normals = rng.standard_normal((len(sample.answer_root), sums.complete.size))
+            self._noise = (sample.answer_root @ normals).reshape(sums.plain.shape)
 
     @property
     def population(self) -> Floats:
@@ -75,5 +82,5 @@ class Batch:
     @cached_property
     def _poll_errors(self) -> Floats:
         assert self.errors is not None
-        shared = self.sample.settings.shared_error / 100 * self.errors.shared
+        shared = math.sqrt((self.sample.settings.shared_error / 100) ** 2 + self.sample.drift) * self.errors.shared
         return np.asarray(shared + self.sample.state_error * self.errors.by_state)

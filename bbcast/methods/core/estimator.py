@@ -29,6 +29,7 @@ class Estimator(ABC):
 
     swing: Swing | None = None
     uses_past_vote = False
+    resamples = True  # whether its full draws need the resampled sums, which cost the most
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample

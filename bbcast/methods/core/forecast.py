@@ -1,6 +1,6 @@
-"""A wave's forecasts by every method, in one shape, so that tables and outcomes are written once."""
+"""A wave's point forecasts by every method, in one shape, so that tables and outcomes are written once."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,6 @@ class Forecast(NamedTuple):
 
     method: str
     point: Floats  # (option, state)
-    draws: Floats | None = None  # (option, draw, state)
     n: Floats | None = None
     effective_n: Floats | None = None
     weighted: bool | None = None  # whether survey weights apply
@@ -35,30 +34,7 @@ class Forecast(NamedTuple):
         return self.recommended & (RECOMMENDED in methods)
 
 
-class Draws(NamedTuple):
-    """Shares by method, each (option, draw, state)."""
-
-    states: Mapping[str, Floats] = {}
-    nation: Mapping[str, Floats] = {}
-
-
-def draws_of(model: Model, for_states: bool) -> Draws:
-    """All of a model's draws. The states' take much memory, so they are kept only `for_states`."""
-    states: dict[str, list[Floats]] = {}
-    nation: dict[str, list[Floats]] = {}
-    for batch in model.draws(for_states):
-        for method, estimate in batch.items():
-            nation.setdefault(method, []).append(estimate.nation)
-            if for_states:
-                states.setdefault(method, []).append(estimate.states)
-    return Draws(_joined(states), _joined(nation))
-
-
-def _joined(batches: dict[str, list[Floats]]) -> dict[str, Floats]:
-    return {method: np.concatenate(batches.pop(method), axis=1) for method in list(batches)}
-
-
-def state_forecasts(model: Model, draws: Mapping[str, Floats]) -> list[Forecast]:
+def state_forecasts(model: Model) -> list[Forecast]:
     """Each method's states. A yardstick has only those that are polled or forecast."""
     sample, forecasts = model.sample, []
     of_interest = sample.people > 0
@@ -72,11 +48,11 @@ def state_forecasts(model: Model, draws: Mapping[str, Floats]) -> list[Forecast]
             continue
         n, effective_n = estimator.respondents(weighted), estimator.effective(weighted)
         has_weights = weighted and sample.poll.weight is not None
-        forecasts.append(Forecast(method, point, draws.get(method), n, effective_n, has_weights))
+        forecasts.append(Forecast(method, point, n, effective_n, has_weights))
     return _with_recommended(forecasts)
 
 
-def national_forecasts(model: Model, draws: Mapping[str, Floats]) -> list[Forecast]:
+def national_forecasts(model: Model) -> list[Forecast]:
     """The nation, by each method that covers enough of it."""
     forecasts, population = [], model.sample.population
     has_weights = model.sample.poll.weight is not None
@@ -89,7 +65,7 @@ def national_forecasts(model: Model, draws: Mapping[str, Floats]) -> list[Foreca
             counted = ~np.isnan(estimate.weighted[0, 0]) & (population > 0)
             n = estimator.respondents(weighted=True)[counted].sum(keepdims=True)
             effective_n = estimator.effective(weighted=True, pooled=counted)
-            forecasts.append(Forecast(method, point, draws.get(method), n, effective_n, has_weights, fraction))
+            forecasts.append(Forecast(method, point, n, effective_n, has_weights, fraction))
     return _with_recommended(forecasts)
 
 
@@ -113,8 +89,8 @@ class WaveForecasts(NamedTuple):
     nation: list[Forecast]
 
     @staticmethod
-    def of(model: Model, draws: Draws) -> "WaveForecasts":
-        return WaveForecasts(model, state_forecasts(model, draws.states), national_forecasts(model, draws.nation))
+    def of(model: Model) -> "WaveForecasts":
+        return WaveForecasts(model, state_forecasts(model), national_forecasts(model))
 
     @property
     def label(self) -> str:

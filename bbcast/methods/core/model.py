@@ -1,17 +1,17 @@
 """Every method that a wave allows, run on the same draws."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from importlib import import_module
 
 import numpy as np
 
 from bbcast.arrays import Random
 from bbcast.methods import METHODS
-from bbcast.methods.core.batch import Batch
-from bbcast.methods.core.estimator import Estimate, Estimator
+from bbcast.methods.core.batch import Batch, Errors
+from bbcast.methods.core.estimator import Estimator
 from bbcast.methods.core.sample import Sample
 from bbcast.methods.core.swing import Swing
-from bbcast.stats.sampling import draw_sums
+from bbcast.stats.sampling import batch_sizes, draw_sums
 
 
 def random_numbers(seed: int) -> Random:
@@ -40,13 +40,15 @@ class Model:
         """The account of the method that has one."""
         return next((estimator.swing for estimator in self.estimators.values() if estimator.swing), None)
 
-    def estimates(self, batch: Batch) -> dict[str, Estimate]:
-        """A batch's shares by each method that rests on the poll."""
-        return {name: each.estimate(batch) for name, each in self.estimators.items() if not METHODS[name].yardstick}
-
-    def draws(self, for_states: bool) -> Iterator[dict[str, Estimate]]:
-        """Batches of draws with every part of the uncertainty. Unless `for_states`, only the nation's count."""
-        sample = self.sample
-        rng = random_numbers(sample.settings.seed)
-        for drawn in draw_sums(sample.totals.sums, sample.totals.samplers, sample.settings.draws, rng):
-            yield self.estimates(Batch(sample, sample.terms.sums(drawn), rng, errors=True, for_states=for_states))
+    def batches(self, methods: Collection[str], for_states: bool) -> Iterator[Batch]:
+        """Full draws for these methods. A method's draws are the same whichever others are asked for."""
+        sample, draws = self.sample, self.sample.settings.draws
+        sampling_rng, error_rng = random_numbers(sample.settings.seed).spawn(2)
+        resamples = any(self.estimators[name].resamples for name in methods)
+        resampled = draw_sums(sample.totals.sums, sample.totals.samplers, draws, sampling_rng)
+        for size in batch_sizes(sample.totals.sums, draws):
+            errors = Errors.drawn(sample, size, error_rng)
+            if resamples:
+                yield Batch(sample, sample.terms.sums(next(resampled)), sampling_rng, errors, for_states)
+            else:
+                yield Batch(sample, sample.sums, errors=errors, for_states=for_states)

@@ -22,7 +22,10 @@ TINY = 1e-150  # a sum of weights whose square would round to 0
 class Sample:
     """Arrays end in the state. Those by question cover the questions `asked`."""
 
-    def __init__(self, wave: Wave, poll: Poll, election: Election, settings: Settings, draws: bool = False) -> None:
+    def __init__(
+        self, wave: Wave, poll: Poll, election: Election, settings: Settings, draws: bool = False, days: float = 0
+    ) -> None:
+        self.days = days  # from the interviews to the day that is forecast
         self.wave, self.poll, self.election, self.settings = wave, poll, election, settings
         self.asked = list(poll.questions)
         self.positions = [QUESTIONS.index(question) for question in self.asked]
@@ -51,6 +54,11 @@ class Sample:
     def state_error(self) -> float:
         """As a fraction. A poll without regions has only the shared error."""
         return 0 if self.election.regions.whole else self.settings.state_error / 100
+
+    @property
+    def drift(self) -> float:
+        """The variance that a margin gains between the interviews and the day that is forecast."""
+        return (self.settings.drift / 100) ** 2 * self.days
 
     def has_answers(self, weighted: bool) -> Bools:
         """By question: whether anyone in the state gave an answer that carries weight."""

@@ -5,16 +5,19 @@ import polars as pl
 
 from bbcast.commands.details import Details, details_of
 from bbcast.elections.regions import WHOLE
-from bbcast.errors import counted, listed
+from bbcast.errors import listed
 from bbcast.methods import METHODS
 from bbcast.outcomes.scoring import scored_by_all, state_accuracy
 from bbcast.result import Result
 from bbcast.views import basis, words
 from bbcast.views.rows import last_wave, leading_method, leading_rows
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
-from bbcast.views.terminal.polls import opening, poll_by_poll
-from bbcast.views.terminal.trend import lead_note, methods, trend
+from bbcast.views.terminal.outcomes import lead_note, races_grid
+from bbcast.views.terminal.polls import opening, poll_by_poll, rests_on
+from bbcast.views.terminal.trend import methods, trend
 from bbcast.views.words import chance, number, signed, span
+
+_CLOSEST = 8
 
 
 def view(result: Result) -> Iterator[Part]:
@@ -26,31 +29,51 @@ def _one_poll(result: Result) -> Iterator[Part]:
     wave, method, chosen = last["wave"][0], leading_method(last), leading_rows(last)
     if last["state"].n_unique() == 1:
         state = last["state"][0]
-        yield from opening(last, details, name="" if state == WHOLE else state)
+        yield from opening(last, details, name="" if state == WHOLE else details.place(state))
         yield from methods(last, result["shares"].filter(state=state), method, details)
-        yield from trend(result["states"].filter(state=state), result["change"].filter(state=state), method, details)
+        yield from trend(result, method, state)
         return
     yield Lead(words.sentences(_headline(chosen, details), basis.far_from_the_poll(method, wave, details)))
-    yield basis.basis(chosen)
-    yield basis.anchoring(method, wave, details)
+    if details.sides and chosen.height > _CLOSEST:
+        yield _closest(chosen, result["races"].filter(wave=wave), details)
+    yield rests_on(chosen, method, details)
     yield _margins(last, method, details) if details.sides else _shares(chosen, method, details)
-    yield _moves(result["change"].filter(wave=last["wave"][0], method=method), details)
+    changes = [table for table in (result["change"], details.since_first) if table is not None]
+    yield words.sentences(*(_moves(table.filter(wave=wave, method=method), details) for table in changes))
     if last["share_error"].count():
         yield _accuracy(last, details)
 
 
 def _headline(chosen: pl.DataFrame, details: Details) -> str:
-    sentence = f"If held today, {words.tally(chosen, details)}."
+    sentence = f"{words.when(details)}, {words.tally(chosen, details)}."
     if not details.sides:
         return sentence
     row = chosen.sort("leader_margin", maintain_order=True).row(0, named=True)
     if words.is_outsider(row, details):
-        figure = f"{row['leader']} +{row['leader_margin']:.1f}"
+        figure = f"{details.name(row['leader'])} +{row['leader_margin']:.1f}"
     elif row["margin_low"] is None:
         figure = words.lead(row["margin"], details)
     else:
         figure = f"{words.lead(row['margin'], details)} ({words.interval(row, details)})"
-    return f"{sentence} The closest is {row['state']}, {'a toss-up at' if words.is_toss_up(row) else 'at'} {figure}."
+    at = "a toss-up at" if words.is_toss_up(row) and details.is_election else "at"
+    return f"{sentence} The closest is {details.place(row['state'])}, {at} {figure}."
+
+
+def _closest(chosen: pl.DataFrame, races: pl.DataFrame, details: Details) -> Grid:
+    closest = chosen.sort("leader_margin", maintain_order=True).head(_CLOSEST)
+    college = races.select("state", "method", "votes", "p_tipping")
+    rows = closest.join(college, on=["state", "method"], how="left", maintain_order="left")
+    grid = races_grid("The closest races" if details.is_election else f"The closest {details.region}s", rows, details)
+    grid.columns.append(_led_by(rows["state"].to_list(), rows, details))
+    return grid
+
+
+def _led_by(states: list[str], chosen: pl.DataFrame, details: Details) -> Column:
+    """The leader of each state in which that is neither side of the margin."""
+    leaders = {
+        row["state"]: details.name(row["leader"]) for row in chosen.to_dicts() if words.is_outsider(row, details)
+    }
+    return Column("led by", [leaders.get(state, "") for state in states], label=True)
 
 
 def _margins(last: pl.DataFrame, method: str, details: Details) -> Grid:
@@ -61,7 +84,7 @@ def _margins(last: pl.DataFrame, method: str, details: Details) -> Grid:
         return [text(rows[state, of]) if (state, of) in rows else "" for state in states]
 
     actual = dict(last.select("state", "actual_margin").rows())
-    columns = [Column("state", states, label=True), Column("n", cells(method, lambda row: number(row["n"], 0)))]
+    columns = [Column(details.region, states, label=True), Column("n", cells(method, lambda row: number(row["n"], 0)))]
     for each in METHODS:
         columns.append(Column(each, cells(each, lambda row: signed(row["margin"])), bold=each == method))
         if each == method:
@@ -70,17 +93,19 @@ def _margins(last: pl.DataFrame, method: str, details: Details) -> Grid:
             )
             ends = cells(each, lambda row: span(row["margin_low"], row["margin_high"]))
             columns.append(Column(f"{details.level:g}% interval", ends, optional=True))
-    outsiders = {
-        row["state"]: row["leader"] for row in leading_rows(last).to_dicts() if words.is_outsider(row, details)
-    }
-    columns.append(Column("led by", [outsiders.get(state, "") for state in states], label=True))
+    columns.append(_led_by(states, leading_rows(last), details))
     columns.append(Column("result", [signed(actual[state]) for state in states]))
     return Grid(f"Margins in points, {words.margin_name(details)}", columns)
 
 
 def _shares(chosen: pl.DataFrame, method: str, details: Details) -> Grid:
-    columns = [Column("state", chosen["state"].to_list(), label=True), Column("n", [number(n, 0) for n in chosen["n"]])]
-    columns += [Column(option, [number(share) for share in chosen[f"share_{option}"]]) for option in details.options]
+    columns = [
+        Column(details.region, chosen["state"].to_list(), label=True),
+        Column("n", [number(n, 0) for n in chosen["n"]]),
+    ]
+    overall = chosen.select((pl.col("^share_.*$") * pl.col("n").fill_null(1)).sum()).row(0, named=True)
+    for option in words.by_size(overall, details):
+        columns.append(Column(details.name(option), [number(share) for share in chosen[f"share_{option}"]]))
     return Grid(
         f"Shares in percent, by the {method} forecast", columns, "--margin A,B compares the methods on a margin."
     )
@@ -90,7 +115,9 @@ def _moves(change: pl.DataFrame, details: Details) -> str:
     if not change["p"].count():
         return ""
     real = change.filter(pl.col("p") < words.REAL_CHANGE)
-    moves = listed(f"{state} ({words.lead(move, details)})" for state, move in real.select("state", "change").rows())
+    moves = listed(
+        f"{details.place(state)} ({words.lead(move, details)})" for state, move in real["state", "change"].rows()
+    )
     since = f"Since {change['previous'][0]}"
     return (
         f"{since}, the move is real in {moves}."
@@ -113,9 +140,9 @@ def _accuracy(last: pl.DataFrame, details: Details) -> Grid:
         Column("Brier", [number(brier, 3) for brier in accuracy["brier"]]),
         Column("", ["best" if row == best else "" for row in range(accuracy.height)], label=True),
     ]
-    where = (
-        f"the {counted(accuracy['states'][0], details.region)} that all cover" if common.height else "what each covers"
-    )
+    where = "what each covers"
+    if common.height:
+        where = f"the {words.regions(common['state'].unique(), details)} that all cover"
     return Grid(
         f"Against the result, in {where}",
         columns,

@@ -29,7 +29,14 @@ class Lead:
     text: str
 
 
-Part = Lead | Grid | str
+@dataclass
+class Title:
+    """The poll's own, above the answer."""
+
+    text: str
+
+
+Part = Title | Lead | Grid | str
 
 
 def render(parts: Iterable[Part]) -> bytes:

@@ -4,12 +4,16 @@ import polars as pl
 
 from bbcast.commands.details import details_of
 from bbcast.result import Result
-from bbcast.views import words
+from bbcast.views import outcome_words, words
 from bbcast.views.rows import last_wave, leading_method
 from bbcast.views.terminal.layout import Column, Grid, Part
+from bbcast.views.terminal.outcomes import races_grid, seats_grid
 from bbcast.views.terminal.polls import opening, poll_by_poll
 from bbcast.views.terminal.trend import methods, trend
 from bbcast.views.words import number, signed
+
+_OUTCOMES = ("college", "races", "seats")
+_TIPPING_POINTS = 5
 
 
 def view(result: Result) -> Iterator[Part]:
@@ -19,10 +23,21 @@ def view(result: Result) -> Iterator[Part]:
 def _one_poll(result: Result) -> Iterator[Part]:
     details, last = details_of(result), last_wave(result["national"])
     method = leading_method(last)
-    college = result["college"].filter(wave=last["wave"][0], method=method)
-    yield from opening(last, details, college=words.college_sentence(college, details) if college.height else "")
+    college, races, seats = (result[name].filter(wave=last["wave"][0], method=method) for name in _OUTCOMES)
+    row = last.filter(method=method).row(0, named=True)
+    headline, outcomes = "", []
+    if seats.height:
+        headline = outcome_words.seats_sentence(seats, details)
+        outcomes.append(outcome_words.threshold_sentence(seats, details))
+    if college.height:
+        outcomes += [words.college_sentence(college, details), outcome_words.split_sentence(row, college, details)]
+    yield from opening(last, details, headline=headline, outcomes=words.sentences(*outcomes))
+    if seats.height:
+        yield seats_grid(seats, row, details)
+    if races["p_tipping"].count():
+        yield races_grid("The likeliest tipping points", races.head(_TIPPING_POINTS), details)
     yield from methods(last, result["shares"], method, details)
-    yield from trend(result["national"], result["change"], method, details)
+    yield from trend(result, method)
     if (result["accuracy"]["waves"] > 1).any():
         yield _accuracy(result["accuracy"], bool(details.sides))
 

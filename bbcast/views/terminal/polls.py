@@ -8,12 +8,14 @@ from bbcast.commands.details import Details, details_of, each_poll
 from bbcast.result import Result
 from bbcast.views import basis, words
 from bbcast.views.rows import leading_rows
-from bbcast.views.terminal.layout import Lead, Part
+from bbcast.views.terminal.layout import Lead, Part, Title
 
 
 def poll_by_poll(result: Result, view: Callable[[Result], Iterator[Part]]) -> Iterator[Part]:
     """The view of each separate poll, and the account of all their rows."""
     details, polls = details_of(result), each_poll(result)
+    if details.poll.title:
+        yield Title(details.poll.title)
     if len(polls) > 1:
         yield Lead(basis.separate_polls(details))
     for poll in polls:
@@ -21,13 +23,29 @@ def poll_by_poll(result: Result, view: Callable[[Result], Iterator[Part]]) -> It
     yield basis.row_account(details.rows)
 
 
-def opening(place: pl.DataFrame, details: Details, name: str = "", college: str = "") -> Iterator[Part]:
-    """The headline of one region or the nation, from its rows in one wave, and what it rests on."""
+def opening(
+    place: pl.DataFrame, details: Details, name: str = "", headline: str = "", outcomes: str = ""
+) -> Iterator[Part]:
+    """The headline of one region or the nation, from its rows in one wave, and what it rests on.
+
+    With a `headline` of its own, the vote comes second. The sentences on `outcomes` follow it.
+    """
     chosen = leading_rows(place)
     row, poll = chosen.row(0, named=True), basis.poll_alone(place)
-    headline = words.sentences(
-        words.headline(row, details), basis.far_from_the_poll(row["method"], row["wave"], details, poll)
-    )
-    yield Lead(f"{name}: {headline}" if name else headline)
-    yield words.sentences(college, basis.basis(chosen))
-    yield basis.anchoring(row["method"], row["wave"], details, poll)
+    method, wave = row["method"], row["wave"]
+    far = basis.far_from_the_poll(method, wave, details, poll)
+    if headline:
+        yield Lead(headline)
+        yield words.sentences(f"In the vote, {words.standing(row, details)}.", far, outcomes)
+    else:
+        headline = words.sentences(words.headline(row, details), far)
+        yield Lead(f"{name}: {headline}" if name else headline)
+        yield outcomes
+    yield rests_on(chosen, method, details, poll)
+
+
+def rests_on(chosen: pl.DataFrame, method: str, details: Details, poll: words.Row | None = None) -> str:
+    """A paragraph on the method, the respondents and the baseline behind one wave's leading rows."""
+    wave = chosen["wave"][0]
+    anchoring = basis.anchoring(method, wave, details, poll)
+    return words.sentences(basis.basis(chosen, details), anchoring, basis.what_if(method, wave, details))

@@ -25,8 +25,10 @@ def printed(parts: Iterable[Part]) -> bytes:
                 console.print()
             if isinstance(part, Grid):
                 _print_grid(console, part)
+            elif isinstance(part, str):
+                console.print(Text(printable(part)))
             else:
-                console.print(Text(printable(part.text), "bold") if isinstance(part, Lead) else Text(printable(part)))
+                console.print(Text(printable(part.text), "bold" if isinstance(part, Lead) else "underline"))
     lines = (line.rstrip() + "\n" for line in captured.get().splitlines())
     return "".join(lines).encode(sys.stdout.encoding, "replace")
 

@@ -1,0 +1,55 @@
+"""Each wave's point forecasts, with the refusals and remarks that they call for."""
+
+from collections.abc import Iterator
+
+from bbcast.commands.study import Study
+from bbcast.errors import BbcastError, listed
+from bbcast.io.problems import Log
+from bbcast.methods import METHODS, RECOMMENDED
+from bbcast.methods.core.forecast import WaveForecasts
+from bbcast.methods.core.model import Model
+from bbcast.stats.nation import ENOUGH_COVERED, covered
+
+
+def point_forecasts(study: Study, national: bool, for_draws: bool = False) -> Iterator[WaveForecasts]:
+    """One wave at a time. It refuses a wave that has no forecast of any state or, if `national`, of the nation."""
+    seen = {RECOMMENDED}
+    for wave in study.each_wave("Forecasting"):
+        forecasts = WaveForecasts.of(Model(study.sample(wave, for_draws)))
+        if not any(each.recommended.any() for each in forecasts.states):
+            raise BbcastError(f"every turnout in wave {wave.label} is 0", "Check the turnout columns", wave.files)
+        if national and (refusal := national_refusal(forecasts, study.log)):
+            raise refusal
+        _remark(study, forecasts.model, national)
+        seen |= {forecast.method for forecast in forecasts.kept(national)}
+        yield forecasts
+    if absent := sorted(study.settings.methods - seen):
+        cause = f"there is no {absent[0]} forecast, which needs {METHODS[absent[0]].needs}"
+        raise BbcastError(cause, "Supply that, or choose another --method")
+
+
+def national_refusal(forecasts: WaveForecasts, log: Log) -> BbcastError | None:
+    """Why the wave has no national forecast, if it has none. If only some methods have none, a note says so."""
+    model, wave = forecasts.model, forecasts.model.sample.wave
+    if not any(each.recommended.any() for each in forecasts.nation):
+        estimates = [estimate for method, estimate in model.point.items() if not METHODS[method].yardstick]
+        most = max(covered(each.weighted, model.sample.population) for each in estimates)
+        cause = f"wave {wave.label} covers {int(100 * most)}% of the population; the nation needs {ENOUGH_COVERED:.0%}"
+        return BbcastError(cause, "Use bbcast forecast for its regions", wave.files)
+    in_nation = {each.method for each in forecasts.nation}
+    lacking = [each.method for each in forecasts.states if each.n is not None and each.method not in in_nation]
+    if lacking:
+        log.note(
+            f"No national forecast by {listed(lacking)} in wave {wave.label}: too little of the population is covered."
+        )
+    return None
+
+
+def _remark(study: Study, model: Model, national: bool) -> None:
+    log, label = study.log, model.sample.wave.label
+    if study.settings.baseline is not None and model.swing is None:
+        log.note(f"--baseline moves no forecast of wave {label}, as it has none of the polled regions.")
+    for estimator in model.estimators.values():
+        estimator.review(log)
+    if not national and not model.sample.weighted_states:
+        log.note("Survey weights were left off the states where weighted is false, as in the paper; see --weighting.")
