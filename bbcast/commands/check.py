@@ -24,8 +24,8 @@ from bbcast.survey.draft.draft import Draft, draft_codebook
 from bbcast.survey.draft.guess import Guess, sources_of
 from bbcast.survey.draft.toml import to_toml
 from bbcast.survey.fields import our_column
+from bbcast.survey.file_reader import NoQuestion
 from bbcast.survey.layout import Layout
-from bbcast.survey.read import NoQuestion
 
 USED = "used"
 

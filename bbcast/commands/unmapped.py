@@ -13,9 +13,9 @@ from bbcast.io.text import name_key
 from bbcast.settings import Settings
 from bbcast.settings.simulation import MADE_UP
 from bbcast.survey.codebook import Codebook
-from bbcast.survey.draft.design import is_for_likely_voters
 from bbcast.survey.draft.draft import draft_codebook
 from bbcast.survey.draft.guess import Guess
+from bbcast.survey.draft.weights import is_for_likely_voters
 from bbcast.survey.fields import our_column
 from bbcast.survey.layout import Layout, header_score
 

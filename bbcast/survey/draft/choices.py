@@ -1,7 +1,7 @@
 """What an answer to a vote question stands for. Patterns are matched against `words_of` a label."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
@@ -28,6 +28,11 @@ class Choice(NamedTuple):
     kind: Kind
     option: str = ""
     name: str = ""  # for readers
+
+    def among(self, options: Collection[str]) -> str:
+        """The choice as one of these options, or else `other`."""
+        spellings = {name_key(self.option), name_key(self.name)}
+        return next((option for option in options if name_key(option) in spellings), OTHER)
 
 
 _NO_ANSWER = (

@@ -9,14 +9,20 @@ from bbcast.io.problems import Log
 from bbcast.io.table import Table
 from bbcast.io.text import name_key
 from bbcast.settings.reading import QUESTIONS
-from bbcast.survey.draft import design
+from bbcast.survey.draft.ballots import find_ballots
 from bbcast.survey.draft.boxes import guess_boxes
 from bbcast.survey.draft.columns import Column, read_columns
+from bbcast.survey.draft.dates import fieldwork_year, guess_date
 from bbcast.survey.draft.demographics import guess_demographics
 from bbcast.survey.draft.guess import Guess, hint, unlabelled
+from bbcast.survey.draft.own_vote import guess_own
+from bbcast.survey.draft.past_vote import guess_past_vote
+from bbcast.survey.draft.regions import could_be_states, guess_state
+from bbcast.survey.draft.respondents import guess_id, unfinished_filter
 from bbcast.survey.draft.subjects import Contest
 from bbcast.survey.draft.turnout import guess_turnouts
-from bbcast.survey.draft.votes import find_ballots, guess_own, guess_past_vote, sort_ballots
+from bbcast.survey.draft.votes import sort_ballots
+from bbcast.survey.draft.weights import guess_weight, is_for_likely_voters, is_named_as_weight
 from bbcast.survey.fields import TURNOUTS, our_column
 from bbcast.survey.levels import Levels
 
@@ -52,8 +58,8 @@ class Draft:
                 is_in_the_way = column not in boxes
             else:
                 is_in_the_way = ours is not None and ours.field in DRAFTED and ours.field not in fields
-            is_unread_weight = "weight" not in fields and design.is_named_as_weight(column)
-            is_unread_state = "state" not in fields and design.could_be_states(column)
+            is_unread_weight = "weight" not in fields and is_named_as_weight(column)
+            is_unread_state = "state" not in fields and could_be_states(column)
             if is_in_the_way or is_unread_weight or is_unread_state:
                 names.append(column.name)
         return list(dict.fromkeys(names))
@@ -80,20 +86,20 @@ def draft_codebook(table: Table, election: str | None, log: Log, skipped: Collec
     """What the table's columns appear to be. The reader has not yet tried it."""
     every = read_columns(table, log, skipped)
     columns = [column for column in every if not _keeps_its_meaning(column)]
-    date = design.guess_date(columns)
-    contest = Contest.of(election, design.fieldwork_year(date))
-    weight = design.guess_weight(columns)
+    date = guess_date(columns)
+    contest = Contest.of(election, fieldwork_year(date))
+    weight = guess_weight(columns)
     answers = _guess_answers(columns, contest)
-    if weight and design.is_for_likely_voters(weight.columns[0]):
+    if weight and is_for_likely_voters(weight.columns[0]):
         answers = [_without_own_turnout(guess) for guess in answers]
 
     taken = {column for guess in answers if guess.field in QUESTIONS for column in guess.columns}
     rest = [column for column in columns if column not in taken]
     is_us = election is not None or any("dem" in guess.options for guess in answers)
-    found = [design.guess_id(every), weight, design.guess_state(rest, is_us), date, *answers]
+    found = [guess_id(every), weight, guess_state(rest, is_us), date, *answers]
     guesses = [guess for guess in found if guess] + guess_demographics(rest, census_levels())
     guesses.sort(key=lambda guess: DRAFTED.index(guess.field) if guess.field in DRAFTED else len(DRAFTED))
-    return Draft(table.name, every, guesses, design.unfinished_filter(columns))
+    return Draft(table.name, every, guesses, unfinished_filter(columns))
 
 
 def _keeps_its_meaning(column: Column) -> bool:
