@@ -116,6 +116,9 @@ def _summarise(draft: Draft, log: Log) -> None:
     uncertain = [guess.field for guess in draft.guesses if guess.readings and not guess.sure]
     if mapped:
         log.note(f"Mapped {listed(mapped, len(mapped))}.")
+    for guess in draft.sure:
+        if guess.field == "own" and "dem" not in guess.options:  # any label that is not understood may be among them
+            log.note(f"The vote's options are {listed(guess.options, len(guess.options))}.")
     if not draft.has_question:
         log.warn(
             "No column is certain to be the vote, so the draft does not run yet. Its comments say what is left to do."

@@ -298,3 +298,89 @@ def test_the_real_polls(shared):
     ]
     anes = bbcast.codebook(shared / "polls" / "anes2016.csv").about["map"]
     assert anes == {"id": "V160001", "weight": "V160101", "state": "V161010e", "poll": {}}
+
+
+REFERENDUM = "How would you vote in the referendum?"
+
+
+@pytest.mark.parametrize(
+    ("name", "meanings"),
+    [
+        (
+            "vote",
+            {
+                "Harris": "dem",
+                "Trump [DO NOT READ]": "rep",
+                "(VOL) Ref": "missing",
+                "Other (VOL)": "other",
+                "Torn between Harris and Trump": "undecided",
+                "Neither Harris nor Trump": "missing",
+                "Still Making Up My Mind": "undecided",
+            },
+        ),
+        (
+            "first_pref_vote",
+            {"Labour": "Labour", "Lean Labour": "Labour", "Fine Gael": "Fine_Gael", "Too early to say": "undecided"},
+        ),
+        ("voto_estimulado", {"Lula": "Lula", "Ciro": "Ciro", "NS/NR": "undecided", "Branco/Nulo": "missing"}),
+        ("vote", {"Yes": "yes", "No": "no", "Undecided": "undecided", "Won't vote": "missing"}),
+        (
+            REFERENDUM,
+            {
+                "Definitely yes": "yes",
+                "Yes, in favour": "yes",
+                "Lean no": "no",
+                "I would vote no": "no",
+                "No opinion": "undecided",
+                "No, I would not vote": "missing",
+            },
+        ),
+        (REFERENDUM, {"Definitely Leave": "Leave", "Probably leave": "Leave", "Remain": "Remain"}),
+    ],
+)
+def test_what_each_answer_stands_for(name, meanings):
+    own = book_of(**{name: list(meanings)})["own"]
+    assert own["values"] | dict.fromkeys(own.get("missing", []), "missing") == meanings
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "odd"),
+    [
+        ("vote", ["Harris", "Trump"], "Harris Or Trump"),
+        ("sonntagsfrage", ["SPD", "CDU"], "schwanke zwischen mehreren"),
+        (REFERENDUM, ["Yes", "No"], "No strong view"),
+    ],
+)
+def test_a_phrase_never_becomes_an_option(name, options, odd):
+    assert set(book_of(**{name: options * 15 + [odd]})["own"]["values"]) == set(options)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"vote": ["Harris", "Trump", "It depends"]},
+        {"vote": ["Yes", "No"]},
+        {"Do you support the new stadium?": ["Yes", "No", "Not sure"]},
+        {"vote_if_today": ["Ada", "Bea", "Not sure"]},
+    ],
+)
+def test_an_uncertain_vote_is_a_comment_that_runs_once_switched_on(columns):
+    draft = draft_of(**columns)
+    assert "own" not in draft.about["map"]
+    assert sources(switched_on(draft), "own") == list(columns)
+    assert "cannot be read" not in draft.about["codebook"]
+
+
+def test_taking_part_is_not_offered_as_a_side():
+    questions = ["Will you vote in the referendum?", "Are you registered to vote?", "Do you plan to vote?"]
+    assert "own" not in switched_on(draft_of(**dict.fromkeys(questions, ("Yes", "No"))))
+
+
+def test_bare_codes_that_look_like_a_vote_are_listed_first():
+    early, rest = [1] * 5 + [2] * 5 + [3] * 2, [1] * 22 + [2] * 18 + [3] * 5 + [8] * 3
+    draft = draft_of(V1=early + [-1] * 48, V2=[-1] * 12 + rest, V3=[1, 2], V4=[1, 2, 3, 4, 5])
+    likely, others = draft.about["codebook"].split("Other columns")
+    assert re.findall(r"##   (V\d):", likely) == ["V1", "V2"]
+    assert "V2: 1 (22), 2 (18), -1 (12), 3 (5), 8 (3)" in likely
+    assert "Nobody answered both V1 and V2" in likely
+    assert re.findall(r"##   (V\d):", others) == ["V3", "V4"]

@@ -10,7 +10,7 @@ from bbcast.elections.options import MAX_OPTIONS
 from bbcast.io.problems import too_many
 from bbcast.survey.draft import subjects
 from bbcast.survey.draft.choices import Choice, Kind, choices_of, nominees_year
-from bbcast.survey.draft.columns import Answer, Column
+from bbcast.survey.draft.columns import Answer, Column, words_of
 from bbcast.survey.draft.subjects import PRESIDENT
 
 # Questions that name the candidates without asking for the respondent's vote.
@@ -38,7 +38,8 @@ _IS_A_QUESTION = r"\b(who|whom|which|what|how|if|do|does|did|will|would|is|are)\
 _NAMES_A_CHOICE = r"\b(choice|candidate|pref\w*|h 2 h|matchup|head to head|race)\b"
 _VOTE_NAME = (
     r"((q|ge|vi|vote|voted|voting|voto|party|choice|intention|intent|intended|intencion|de|general|federal|election"
-    r"|current|next|last|past|prev|previous|recall|recalled|recuerdo|early|pres|\d+) ?)+"
+    r"|current|next|last|past|prev|previous|recall|recalled|recuerdo|early|pres"
+    r"|first|pref|preference|estimulado|presidente|\d+) ?)+"
 )
 _PARTY_NAME = (
     r"\b(party|labou?r|conservatives?|tory|liberals?|greens?|reform|snp|ndp|bloc|cdu|spd|afd|fdp|grune\w*|linke|psoe|pp"
@@ -48,7 +49,11 @@ _NO_PARTY_NAME = (
     r"^(yes|no|true|false|ja|nein|nej|oui|non|si)\b|\b(very|somewhat|extremely|moderate|(un)?likely|(dis)?agree"
     r"|definitely|probably|in person|by (mail|post)|polling|election day|absentee)\b"
 )
-_BACKING = (Kind.MAJOR, Kind.NAMED, Kind.OTHER)
+_TAKING_PART = (
+    r"(?<!how )\b(did|will|would) you vote in"
+    r"|\b(regist\w+|eligible|already|heard|aware|(plan\w*|intend) to vote in)\b"
+)
+_BACKING = (Kind.MAJOR, Kind.NAMED, Kind.SIDE, Kind.OTHER)
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,11 @@ class Ballot:
 
     column: Column
     choices: dict[Answer, Choice]
+
+    @staticmethod
+    def of(column: Column) -> "Ballot":
+        choices = choices_of([answer.label for answer in column.answers])
+        return Ballot(column, dict(zip(column.answers, choices, strict=True)))
 
     def answers(self, *kinds: Kind) -> list[Answer]:
         return [answer for answer, choice in self.choices.items() if choice.kind in kinds]
@@ -92,6 +102,12 @@ class Ballot:
         if column.says(_IS_A_QUESTION) and len(column.words.split()) > 3:
             return column.says(_ASKS_YOU) or any(re.match(r"i (\w+ )?vot", answer.words) for answer in self.choices)
         return column.is_opaque or any(map(column.says, [subjects.VOTE, _NAMES_A_CHOICE, r"\bpres", subjects.EARLIER]))
+
+    @property
+    def is_a_rating(self) -> bool:
+        """Whether an answer that passed for a name, such as `Very likely` or `By mail`, shows another subject."""
+        names = [self.choices[answer].name for answer in self.answers(Kind.NAMED)]
+        return any(re.search(_NO_PARTY_NAME, words_of(name)) for name in names)
 
     @property
     def is_unclear(self) -> bool:
@@ -143,21 +159,20 @@ class Ballot:
 
 def find_ballots(columns: list[Column]) -> list[Ballot]:
     """The columns that may hold the respondent's own vote, in any race and year."""
-    ballots = []
-    for column in columns:
-        if not 2 <= len(column.answers) <= MAX_OPTIONS + 10 or column.is_free_text:
-            continue
-        if column.is_opaque and column.is_coded:
-            continue
-        if any(map(column.says, [subjects.CONTACTS, subjects.SOMEBODY_ELSE, _LEANERS])):
-            continue
-        if re.search(_NOT_A_VOTE, re.sub(r"\b(even )?if you( are|re)? not sure|\bclosest\b", "", column.words)):
-            continue
-        choices = choices_of([answer.label for answer in column.answers])
-        ballot = Ballot(column, dict(zip(column.answers, choices, strict=True)))
-        if _is_us_vote(ballot) if ballot.is_us else _is_other_vote(ballot):
-            ballots.append(ballot)
-    return ballots
+    ballots = [Ballot.of(column) for column in columns if could_be_a_ballot(column)]
+    return [ballot for ballot in ballots if (_is_us_vote(ballot) if ballot.is_us else _is_other_vote(ballot))]
+
+
+def could_be_a_ballot(column: Column) -> bool:
+    """Whether it is a list of choices whose words name no other subject than the respondent's vote."""
+    if not 2 <= len(column.answers) <= MAX_OPTIONS + 10 or column.is_free_text:
+        return False
+    if column.is_opaque and column.is_coded:
+        return False
+    if any(map(column.says, [subjects.CONTACTS, subjects.SOMEBODY_ELSE, _LEANERS])):
+        return False
+    words = re.sub(r"\b(even )?if you( are|re)? not sure|\bclosest\b", "", column.words)
+    return not re.search(_NOT_A_VOTE, words)
 
 
 def _is_us_vote(ballot: Ballot) -> bool:
@@ -176,12 +191,26 @@ def _is_other_vote(ballot: Ballot) -> bool:
     asks_whom = column.says(_ASKS_WHOM) and column.says(rf"{subjects.VOTE}|candidate.* you prefer|first preference")
     if column.is_coded:
         return len(column.answers) <= 20 and (asks_whom or has_vote_name)
+    if ballot.answers(Kind.SIDE):
+        return _is_referendum_vote(ballot)
     named = ballot.answers(Kind.NAMED)
     if len(named) < 2:
         return False
-    if any(re.search(_NO_PARTY_NAME, answer.words) for answer in named):
-        return (
-            ballot.race == "referendum" and column.says(subjects.VOTE) and not column.says(r"\b(did|will) you vote in")
-        )
+    if ballot.is_a_rating:
+        return False
     parties = sum(re.search(_PARTY_NAME, answer.words) is not None for answer in named)
-    return asks_whom or has_vote_name or (parties >= 2 and (column.is_opaque or column.says(subjects.VOTE)))
+    could_be_about_voting = column.is_opaque or column.says(subjects.VOTE) or column.says(subjects.EARLIER)
+    return asks_whom or has_vote_name or (parties >= 2 and could_be_about_voting)
+
+
+def _is_referendum_vote(ballot: Ballot) -> bool:
+    """Whether its yes and no are the two sides, rather than whether somebody will vote at all."""
+    column = ballot.column
+    if not column.says(subjects.VOTE) or column.says(_TAKING_PART):
+        return False
+    if ballot.race == "referendum" or column.says(r"\byes or no\b"):
+        return True
+    # Beside a plain No, an answer such as "Won't vote" shows that No is a side.
+    has_plain_no = any(answer.words == "no" for answer in ballot.answers(Kind.SIDE))
+    abstains = any(re.search(r"\b(wont|wouldnt|will|would)( not)? vote", a.words) for a in ballot.answers(Kind.NO_VOTE))
+    return has_plain_no and abstains and re.fullmatch(_VOTE_NAME, column.name_words) is not None

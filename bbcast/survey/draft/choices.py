@@ -1,6 +1,7 @@
 """What an answer to a vote question stands for. Patterns are matched against `words_of` a label."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from enum import Enum, auto
 from functools import cache
@@ -17,6 +18,7 @@ UNDECIDED = "undecided"
 class Kind(Enum):
     MAJOR = auto()  # the Democrat or the Republican
     NAMED = auto()  # any other candidate or party
+    SIDE = auto()  # yes or no, in a referendum
     OTHER = auto()
     UNDECIDED = auto()
     NO_VOTE = auto()
@@ -36,26 +38,30 @@ class Choice(NamedTuple):
 
 
 _NO_ANSWER = (
-    r"\b(refus\w*|prefer(red)? not|(rather|wont|would not) (not )?say|declined?|no (answer|response|data)|skip\w*"
+    r"\b(refus\w*|prefer(red)? not|(rather|wont|would not) (not )?say|rather not|hung up|declined?"
+    r"|no (answer|response|data|comment)|skip\w*"
     r"|not (asked|applicable|answered|ascertained)|inap\w*|missing|dont (want|wish) to (say|answer)|breakoff"
     r"|keine angabe|verweigert|vill (inte|ej) (svara|uppge)|no contesta|prefiero no|prefere ne pas|sans reponse"
-    r"|ne se prononce|wil (ik |het )?niet zeggen|non risponde)\b|^n c$"
+    r"|ne se prononce|wil (ik |het )?niet zeggen|non risponde|nao respond\w+|recus\w+|ej svar)\b"
+    r"|^(n c|n r|rf|private|confidential|secret)$"
 )
 _DONT_KNOW = (
     r"\b(undecided|unsure|uncertain|(not|havent|have not) (yet |really )?(sure|decided|made up)"
-    r"|still (deciding|thinking)"
+    r"|still (deciding|thinking|considering|making)|(making|make|made) up my mind|yet to decide|too (early|soon)"
+    r"|(hard|difficult) to say|havent thought|on the fence|can go either way|no clue|uncommitted|wavering"
     r"|(dont|do not|cant|cannot) (know|remember|recall|say|decide)|no (idea|opinion|preference)|dk"
     r"|weiss (noch |es )?nicht|unentsch\w+|ne sai[st] pas|indecis\w*|nsp|no (lo )?(se|sabe|recuerd\w)|nao sa?[be]\w+"
     r"|non s[oa]|vet (ej|inte|ikke)|ved ikke|osaker|minns (ej|inte)|weet (ik |het )?(nog )?niet|nie wiem"
-    r"|trudno powiedziec|en osaa sanoa)\b|^(ns nc|n s|und|undec)$"
+    r"|trudno powiedziec|en osaa sanoa)\b|^(ns n[cr]|n s|und|undec)$"
 )
 _NO_VOTE = (
     r"\b((not|wont|wouldnt|didnt|dont|never|couldnt|cant|cannot|havent)( \w+){0,3} vot(e|ed|ing)|non ?voters?"
     r"|too young|under ?age|(not |wasnt |in)eligible|(not|wasnt) (registered|old enough|18|a citizen)"
     r"|abstain\w*|abstention|abstencion|stay(ed)? (at )?home"
-    r"|spoil\w*|blank\w*|blanco?|nulo?|none of|no one|nobody|nicht (wahlen|gewahlt|wahlberechtigt|zur wahl)"
+    r"|spoil\w*|blank\w*|blanco?|branco|nulo?|nenhum|ninguno|aucun|keine der|none of|no one|nobody"
+    r"|nicht (wahlen|gewahlt|wahlberechtigt|zur wahl)"
     r"|nichtwahler|ungultig|(rosta\w*|skulle|kommer) (inte|ej)|(inte|ej) rosta\w*|pas (aller )?vote\w*|voterai\w* pas"
-    r"|no vot\w+|niet (ge)?stem\w*|ikke stemme|stemte ikke)\b|^(none|neither|dnv|wnv)$"
+    r"|no vot\w+|niet (ge)?stem\w*|ikke stemme|stemte ikke)\b|^(none|dnv|wnv)$|^neither\b"
 )
 _ALREADY_VOTED = r"\balready (voted|cast)|\bvoted (already|early|by|in (an |the )?advance)"
 _OTHER = (
@@ -63,7 +69,13 @@ _OTHER = (
     r"|otr[oa]s?|outr[oa]s?|altr[oi]|annat|annan|annet|andet|andre|ovrig\w*|inn[ay]|muu)\b"
 )
 # A label with one of these is a remark rather than somebody's name.
-_REMARK = r"\b(i|my|me|not|no|nor|neither|both|either|dont|wont|havent|depends|would|will|about|against|anyone|same)\b"
+_REMARK = (
+    r"\b(i|im|my|me|not|no|nor|neither|both|either|dont|wont|havent|depends|would|will|about|against|anyone|same"
+    r"|between|still|yet|too|say|tell|know|mind|think\w*|decid\w+|sure|answer\w*|whoever|later|nicht|noch|pas|nao|inte)\b"
+)
+_INTERVIEWERS_NOTE = r"(?i)[(\[] ?(vol(unteered)?\.?|(do not|don.?t) (read|prompt)( out)?|dnr|unprompted) ?[)\]]:?"
+_STRENGTH = r"(?i)^(definitely|probably|strongly|somewhat|lean(s|ing)?( towards?| to)?):? (?=\S)"
+_SIDES = {"yes": "yes|ja|oui|s[ií]", "no": "no|nein|nej|non"}
 
 _PARTY_WORDS = {"dem": r"\b(democrat(s|ic)?|dems?)\b", "rep": r"\b(republicans?|gop|reps?)\b"}
 _PARTY_LETTERS = {"dem": r"^d$|[(\[,-] ?d([)\]]|$)", "rep": r"^r$|[(\[,-] ?r([)\]]|$)"}
@@ -139,27 +151,65 @@ def choices_of(labels: Sequence[str]) -> list[Choice]:
     """What each of a question's labels stands for. There is a `dem` only beside a `rep`."""
     choices = [_major(label) or _choice(label) for label in labels]
     if {choice.option for choice in choices if choice.kind is Kind.MAJOR} == {"dem", "rep"}:
-        return [Choice(Kind.UNCLEAR) if _is_no_third_party(choice) else choice for choice in choices]
-    choices = [_choice(label) for label in labels]
-    options = [name_key(choice.option) for choice in choices]
-    # Two candidates of one party, such as Smith (I) and Jones (I), must not merge.
-    return [
-        choice._replace(option=_slug(choice.name))
-        if choice.kind is Kind.NAMED and options.count(option) > 1
-        else choice
-        for choice, option in zip(choices, options, strict=True)
-    ]
+        return [_beside_the_majors(label, choice) for label, choice in zip(labels, choices, strict=True)]
+    choices = [_side(label) or _choice(label) for label in labels]
+    if {choice.option for choice in choices if choice.kind is Kind.SIDE} == set(_SIDES):
+        return [Choice(Kind.UNCLEAR) if choice.kind is Kind.NAMED else choice for choice in choices]
+    return _as_parties([_choice(label) for label in labels])
 
 
-def _is_no_third_party(choice: Choice) -> bool:
-    """Whether a label beside the Democrat and the Republican, such as `Torn`, only passed for a name."""
+def _beside_the_majors(label: str, choice: Choice) -> Choice:
+    """The choice in a question that has the Democrat and the Republican, where few other labels are names."""
+    words = words_of(plain_label(label))
+    if words == "ref":
+        return Choice(Kind.NO_ANSWER)
+    if re.match(r"torn\b", words) and len(words.split()) > 1:
+        return Choice(Kind.UNDECIDED, UNDECIDED)
     if choice.kind is not Kind.NAMED:
-        return False
+        return choice
     is_full_name = len(re.findall(r"\b[A-Z]", choice.name)) >= 2 and not choice.name.isupper()
-    return not is_full_name and not re.search(_THIRD_PARTIES, words_of(choice.name))
+    is_third_party = re.search(_THIRD_PARTIES, words) or (is_full_name and _first_surname(words) is None)
+    return choice if is_third_party else Choice(Kind.UNCLEAR)
+
+
+def _side(label: str) -> Choice | None:
+    """Yes for `Yes`, `Probably yes` or `Yes, in favour`, and likewise no."""
+    words = words_of(plain_label(label))
+    abstains = re.search(_NO_VOTE, words) and not re.search(r"\bvot\w+ (yes|no)\b|^no vote$", words)
+    if says_nothing(label) or says_voted(label) or abstains:
+        return None
+    answer = re.sub(r"(?i)^(i )?(would |will )?vot(e|ed|ing) ", "", _without_strength(plain_label(label)))
+    for side, spellings in _SIDES.items():
+        # The word must stand alone, or "No strong view" would be a no.
+        if re.match(rf"(?i)({spellings})\s*($|[,.:(\u2013\u2014-]|\bon\b)", answer):
+            return Choice(Kind.SIDE, side)
+    return None
+
+
+def _without_strength(name: str) -> str:
+    """`Labour` for `Lean Labour`, so that an option's leaners count with the rest of its voters."""
+    stripped = re.sub(_STRENGTH, "", name)
+    return name if stripped == name else stripped[0].upper() + stripped[1:]
+
+
+def _as_parties(choices: list[Choice]) -> list[Choice]:
+    """The choices of a question in which each name is an option of its own."""
+    named = {choice for choice in choices if choice.kind is Kind.NAMED}
+    are_capitalised = 2 * sum(choice.name.islower() for choice in named) < len(named)
+    options = Counter(name_key(choice.option) for choice in named)
+    parties = []
+    for choice in choices:
+        if choice in named and are_capitalised and choice.name.islower() and " " in choice.name:
+            parties.append(Choice(Kind.UNCLEAR))  # a phrase, such as a don't-know in another language
+        elif choice in named and options[name_key(choice.option)] > 1:
+            parties.append(choice._replace(option=_slug(choice.name)))  # Smith (I) and Jones (I) must not merge
+        else:
+            parties.append(choice)
+    return parties
 
 
 def _major(label: str) -> Choice | None:
+    label = plain_label(label)
     words = words_of(label)
     if re.search(_FOREIGN_DEMOCRATS, words) or re.search(r"\b(not|nor|neither|against|but|other|another)\b", words):
         return None
@@ -174,12 +224,12 @@ def _major(label: str) -> Choice | None:
     if surname and (spelled := re.search(surname, label, re.IGNORECASE)):
         return Choice(Kind.MAJOR, party, spelled[0].capitalize() if spelled[0].islower() else spelled[0])
     if names_a_stranger(label):
-        return Choice(Kind.MAJOR, party, without_number(label))
+        return Choice(Kind.MAJOR, party, label)
     return Choice(Kind.MAJOR, party, "Democrat" if party == "dem" else "Republican")
 
 
 def _choice(label: str) -> Choice:
-    name = without_number(label)
+    name = plain_label(label)
     words = words_of(name)
     if is_dont_know(name):
         return Choice(Kind.UNDECIDED, UNDECIDED)
@@ -192,12 +242,14 @@ def _choice(label: str) -> Choice:
     is_remark = " " in words and re.search(_REMARK, words_of(re.sub(r"\(.*?\)", "", name)))
     if is_number(label) or is_remark or words in ("", "ref"):  # Ref may be a refusal or Reform
         return Choice(Kind.UNCLEAR)
+    name = _without_strength(name)
     return Choice(Kind.NAMED, _short_name(name), name)
 
 
-def without_number(label: str) -> str:
-    """`Labour` for `1. Labour`."""
-    return re.sub(r"^\(?-?\d+[.):]\s+", "", " ".join(label.split()))
+def plain_label(label: str) -> str:
+    """The label without its number or a note to the interviewer: `Other` for `5. Other (VOL)`."""
+    words = re.sub(_INTERVIEWERS_NOTE, " ", label).split()
+    return re.sub(r"^\(?-?\d+[.):]\s+", "", " ".join(words))
 
 
 def _short_name(name: str) -> str:

@@ -13,6 +13,11 @@ from bbcast.survey.levels import Levels, find_level, in_band
 _ADULT, _OLDEST = 18, 120
 _NO_LEVEL = ""  # an answer that is understood, but that the census table has no level for
 
+_NO_FIT = (
+    "Its answers do not fit the census levels, so weight --on cannot use it. To weight by it, give its own shares "
+    "with --targets. topline --by can use it as it is."
+)
+
 _AGE = r"\b(age|agegroup|agecat|ageband|agegrp|how old|alter|wie alt|alder|gammal|edad|leeftijd)\b"
 _BIRTH_YEAR = r"\b(birth ?(yr|year)|year of birth|yob|year (were you )?born)\b"
 _SEX = r"\b(sex|gender|gndr|geschlecht|kon|sexe|sexo|genero|geslacht)\b"
@@ -84,7 +89,7 @@ def _by_level(field: str, column: Column, level_of: Callable[[Answer], str | Non
         if level is None:
             unknown += answer.rows
     if unknown > 0.2 * column.filled or not reading.values:
-        return hint(field, "Its answers do not fit the census levels. topline --by can still use it.", [column])
+        return hint(field, _NO_FIT, [column])
     if unknown:
         return Guess(field, [reading], sure=False, note="Some answers under missing may belong to a level.")
     if all(name_key(cell) == name_key(str(level)) for cell, level in reading.values.items()):

@@ -11,11 +11,12 @@ from bbcast.io.text import name_key
 from bbcast.settings.reading import QUESTIONS
 from bbcast.survey.draft.ballots import find_ballots
 from bbcast.survey.draft.boxes import guess_boxes
+from bbcast.survey.draft.candidates import unrecognised_ballots
 from bbcast.survey.draft.columns import Column, read_columns
 from bbcast.survey.draft.dates import fieldwork_year, guess_date
 from bbcast.survey.draft.demographics import guess_demographics
 from bbcast.survey.draft.guess import Guess, hint, unlabelled
-from bbcast.survey.draft.own_vote import guess_own
+from bbcast.survey.draft.own_vote import guess_own, offer_own
 from bbcast.survey.draft.past_vote import guess_past_vote
 from bbcast.survey.draft.regions import could_be_states, guess_state
 from bbcast.survey.draft.respondents import guess_id, unfinished_filter
@@ -45,6 +46,11 @@ class Draft:
     @property
     def has_question(self) -> bool:
         return any(guess.field in QUESTIONS for guess in self.sure)
+
+    @property
+    def offers_question(self) -> bool:
+        """Whether it has a question's lines, switched on or not."""
+        return any(guess.field in QUESTIONS and guess.readings for guess in self.guesses)
 
     @property
     def ignore(self) -> list[str]:
@@ -113,6 +119,7 @@ def _guess_answers(columns: list[Column], contest: Contest) -> list[Guess]:
     guesses = guess_boxes(columns, contest, [each.option for ballot in ballots for each in ballot.choices.values()])
     boxes = {column for guess in guesses for column in [*guess.columns, *guess.related]}
     votes = sort_ballots([ballot for ballot in ballots if ballot.column not in boxes], contest)
+    taken = boxes | {ballot.column for ballot in ballots}
 
     own = guess_own(votes, [option for guess in guesses for option in guess.options])
     own_boxes = [guess for guess in guesses if guess.field == "own" and guess.readings]
@@ -124,10 +131,11 @@ def _guess_answers(columns: list[Column], contest: Contest) -> list[Guess]:
     elif own:
         guesses = [_as_hint(guess) if guess in own_boxes else guess for guess in guesses] + [own]
         early_voters = [reading for reading, ballot in zip(own.readings, votes.early, strict=False) if ballot.is_cast]
+    elif not guesses:
+        guesses += offer_own(unrecognised_ballots([column for column in columns if column not in taken]))
 
     if past_vote := guess_past_vote(votes, [option for guess in guesses for option in guess.options]):
         guesses.append(past_vote)
-    taken = boxes | {ballot.column for ballot in ballots}
     return guesses + guess_turnouts([column for column in columns if column not in taken], contest, early_voters)
 
 

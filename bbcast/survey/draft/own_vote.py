@@ -25,6 +25,8 @@ def guess_own(votes: Votes, box_options: Collection[str]) -> Guess | None:
 
     doubt = _doubt(main, rivals, votes.contest)
     notes = [doubt]
+    if main.answers(Kind.NAMED) and not main.is_us:
+        notes.append('Each name becomes an option. If one stands for no party, make it "undecided" or missing.')
     if votes.early:
         notes.append("Each person's answer comes from the first of these columns that has one.")
     rivals = [rival for rival in rivals if rival.is_own_vote or doubt]
@@ -34,6 +36,17 @@ def guess_own(votes: Votes, box_options: Collection[str]) -> Guess | None:
         notes.append(f"Taken to be about another race: {sources_of(each.column for each in votes.other_races)}.")
     note = " ".join(filter(None, notes))
     return Guess("own", readings, not doubt, note, [rival.column for rival in rivals], names, options)
+
+
+def offer_own(ballots: list[Ballot]) -> list[Guess]:
+    """The first of these ballots as a comment, for a file in which nothing was recognised as the vote."""
+    if not ballots:
+        return []
+    first, *rivals = ballots
+    reading = _own_reading(first, (), is_early=False)
+    options = list(dict.fromkeys(map(str, reading.values.values())))
+    note = "This may be the vote. Check that it is, and what each answer stands for."
+    return [Guess("own", [reading], False, note, [rival.column for rival in rivals], options=options)]
 
 
 def _doubt(main: Ballot, rivals: list[Ballot], contest: Contest) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 
 from bbcast.elections.regions import fips_states, us_state
 from bbcast.io.text import key
-from bbcast.survey.draft.choices import says_nothing, without_number
+from bbcast.survey.draft.choices import plain_label, says_nothing
 from bbcast.survey.draft.columns import Column
 from bbcast.survey.draft.guess import Guess, Reading, hint, sources_of
 
@@ -32,7 +32,7 @@ def _states_in(column: Column) -> Counter[str]:
     """The rows of each US state, if most of the column's answers are states."""
     states = Counter[str]()
     for answer in column.answers:
-        if state := us_state(without_number(answer.label)):
+        if state := us_state(plain_label(answer.label)):
             states[state] += answer.rows
     answers = [answer for answer in column.answers if not says_nothing(answer.label)]
     return states if 2 * states.total() > sum(answer.rows for answer in answers) else Counter()
@@ -50,9 +50,7 @@ def _state_by_name(columns: list[Column]) -> Guess | None:
     for column in columns:
         states = _states_in(column)
         # A code or two, such as OK or MA, could be anything.
-        is_spelled_out = any(
-            len(answer.label) > 3 and us_state(without_number(answer.label)) for answer in column.answers
-        )
+        is_spelled_out = any(len(answer.label) > 3 and us_state(plain_label(answer.label)) for answer in column.answers)
         if states and (column.says(_STATE) or len(states) > 3 or is_spelled_out):
             found.append(column)
     if not found:
@@ -67,7 +65,7 @@ def _state_by_name(columns: list[Column]) -> Guess | None:
     is_sure = not others or rank(others[0]) < rank(best)
     note = f"States are also in {sources_of(others)}." if others else ""
     reading = Reading("state", best, missing=missing)
-    codes = {answer: us_state(without_number(answer.label)) for answer in best.answers}
+    codes = {answer: us_state(plain_label(answer.label)) for answer in best.answers}
     if any(state and not us_state(answer.label) for answer, state in codes.items()):  # as in (1) Alabama
         reading.values.update({answer.cell: state for answer, state in codes.items() if state})
     return Guess("state", [reading], is_sure, note, others)
