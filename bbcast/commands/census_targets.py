@@ -17,6 +17,7 @@ from bbcast.io.problems import Log
 from bbcast.settings import Settings
 from bbcast.settings.weight import WeightSettings
 from bbcast.stats.nation import is_enough
+from bbcast.survey.codebook import Codebook
 from bbcast.survey.levels import DID_NOT_VOTE, settle_level, settle_past_vote
 from bbcast.survey.places import NO_REGION, add_regions
 from bbcast.survey.respondents import Respondents
@@ -25,14 +26,28 @@ _ONE_REGION = 0.9  # of a wave's rows. A few people from California must not set
 _MERGING = "Leave the variable out of --on, or merge levels in a --targets file"
 
 
-def census_variables(respondents: Respondents, settings: WeightSettings, log: Log) -> list[Variable]:
+def census_variables(respondents: Respondents, book: Codebook, settings: WeightSettings, log: Log) -> list[Variable]:
     """The variables of --on. The respondents must have been read with those fields, and with `state`."""
+    file = respondents.files[0].layout.file
     for name in settings.variables:
-        if name not in respondents:
-            cure = f'Name its column in a codebook (--map), as in {name} = "Q7"'
-            raise BbcastError(f"there is no column {name}", cure, respondents.files[0].layout.file)
+        if name in respondents:
+            continue
+        if name in book.ignore:  # as a draft has it where the answers fit no census level
+            cure = f"If its answers fit the census levels, take it out of ignore and map them. {_own_shares(name)}"
+            raise BbcastError(f"the codebook lists {name} under ignore", cure, file)
+        cure = f'Name its column in a codebook (--map), as in {name} = "Q7". bbcast codebook drafts one'
+        raise BbcastError(f"there is no column {name}", cure, file)
     targets = _AreaTargets(respondents, settings, log)
     return [targets.variable(name) for name in settings.variables]
+
+
+def _own_shares(name: str) -> str:
+    """The cure for answers that cut across the census levels."""
+    level = "25-44" if name == "age" else "LEVEL"
+    return (
+        f"If not, leave {name} out of --on and give each answer's share of the population with --targets, "
+        f"in a file with the header variable,level,share and rows such as {name},{level},30"
+    )
 
 
 class _AreaTargets:
@@ -67,7 +82,7 @@ class _AreaTargets:
         levels = self._demographics.levels(name)
         settle_level(self._respondents, name, levels)
         by_region, nation = self._demographics.shares(name, self._regions, self._log)
-        source = "the 2018 census shares of all adults" if is_bundled else "the shares of --demographics"
+        source = "the 2018 US census shares of all adults" if is_bundled else "the shares of --demographics"
 
         def shares(rows: Ints) -> Floats:
             return self._of_area(name, by_region, nation, rows, source)
@@ -130,6 +145,11 @@ class _AreaTargets:
         """Each respondent's position among the levels of a settled field. Refuses a cell that names none."""
         for problem in self._respondents.problems(name, self._respondents.kept):
             cure = f"In a codebook (--map), map it to one of {listed(allowed)} with values, or list it under missing"
+            if name == "age":
+                cure = (
+                    f"The targets are for {listed(allowed)}. If each of the poll's bands lies within one of those, "
+                    f"map them with values in a codebook (--map), and list refusals under missing. {_own_shares(name)}"
+                )
             raise BbcastError(f"the answer{problem.example} has no target for {name}", cure, problem.where)
         codes = self._respondents.frame[name].to_physical().cast(pl.Int32)
         return codes.fill_null(len(levels)).clip(0, len(levels)).to_numpy()

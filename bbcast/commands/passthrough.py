@@ -9,13 +9,11 @@ from bbcast.io.text import key, name_key, tidy
 from bbcast.survey.codebook import Codebook, Entry
 from bbcast.survey.fields import FIELDS, OurColumn, our_column
 
-_MOST_CELLS_AS_TEXT = 5_000_000  # beyond this, categories are kept, as they take a quarter of the memory
 
-
-def own_requests(table: Table) -> Requests:
-    """Every column as it is written. Those whose first cells repeat are loaded as categories."""
+def own_requests(table: Table, compact: bool) -> Requests:
+    """Every column as it is written. If `compact`, those of a text file whose first cells repeat are categories."""
     every = range(len(table.header))
-    if not table.separator:
+    if not (compact and table.separator):
         return [(position, ColumnType.RAW) for position in every]
     requests = []
     for position, cells in zip(every, table.sample(every), strict=True):
@@ -26,15 +24,12 @@ def own_requests(table: Table) -> Requests:
 
 def own_columns(table: Table, cells: Cells, book: Codebook) -> dict[int, pl.Series]:
     """By position, under distinct names. A column with neither a name nor a cell is dropped."""
-    is_small = cells.frame.height * len(table.header) <= _MOST_CELLS_AS_TEXT
     output: dict[int, pl.Series] = {}
     taken = set()
     for position, heading in enumerate(table.header):
         column = cells.raw(position)
         if not heading.strip() and not column.count():
             continue
-        if table.separator and is_small:
-            column = column.cast(pl.String)
         name = tidy(heading) or f"column_{position + 1}"
         distinct_name = f"{name}_{position + 1}" if name in taken else name
         output[position] = _portable(column, table, position, book).alias(distinct_name)

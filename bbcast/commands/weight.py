@@ -41,8 +41,11 @@ def raking_summaries(result: Result) -> list[Summary]:
     return summaries
 
 
-def weight_tables(file: Input, settings: WeightSettings) -> Result:
-    """The file with raked weights, and each level's share before and after."""
+def weight_tables(file: Input, settings: WeightSettings, compact: bool = False) -> Result:
+    """The file with raked weights, and each level's share before and after.
+
+    A text file's columns are text. If `compact`, most are categories instead, which take a quarter of the memory.
+    """
     log = Log(settings.strict)
     book = load_codebook(settings.map, {})
     given = _given_targets(settings, log)
@@ -52,12 +55,12 @@ def weight_tables(file: Input, settings: WeightSettings) -> Result:
     table = open_table(source, header_score(book, names), log.strictly(), settings.encoding)
     positions = locate(table, names, "Name the file's own columns in --targets")
     layout = _layout(table, book, settings, log)
-    cells = _kept_cells(table, layout, book, settings, log)
+    cells = _kept_cells(table, layout, book, settings, compact, log)
 
     respondents = Respondents.of(File(layout, source.label, False, 0, cells.lines))
     decode(respondents, cells, {}, log)
     log.add_invalid(list(respondents.problems("weight", respondents.kept)), len(respondents), "weights")
-    variables = census_variables(respondents, settings, log) if settings.variables else []
+    variables = census_variables(respondents, book, settings, log) if settings.variables else []
     variables += [each.matched(table, cells, positions[each.name], book.missing) for each in given]
     output = own_columns(table, cells, book)
     weight_positions = _weight_positions(table, layout)
@@ -96,10 +99,12 @@ def _layout(table: Table, book: Codebook, settings: WeightSettings, log: Log) ->
     return layout
 
 
-def _kept_cells(table: Table, layout: Layout, book: Codebook, settings: WeightSettings, log: Log) -> Cells:
+def _kept_cells(
+    table: Table, layout: Layout, book: Codebook, settings: WeightSettings, compact: bool, log: Log
+) -> Cells:
     """Every column of the rows that the filters keep."""
     keep = Filter([*book.keep, *parse_conditions(settings.where)], book)
-    cells = read_cells(table, [*layout.requests, *keep.requests(table), *own_requests(table)], log)
+    cells = read_cells(table, [*layout.requests, *keep.requests(table), *own_requests(table, compact)], log)
     dropped = [rows for _, rows in keep.left_out(table, cells, log)]
     if dropped:
         cells = replace(cells, frame=cells.frame.filter(~pl.any_horizontal(dropped)))

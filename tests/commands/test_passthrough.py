@@ -5,7 +5,6 @@ import pyreadstat
 import pytest
 
 import bbcast
-from bbcast.commands import passthrough
 from bbcast.io.write import to_csv
 
 TARGETS = pl.DataFrame({"variable": "sex", "level": ["f", "m"], "share": 0.5})
@@ -40,10 +39,9 @@ def test_decimal_commas_that_look_like_thousands(save, assert_same_after_the_pip
     assert_same_after_the_pipe(save("sex;own_dem;own_rep\nf;33,333;66,667\nm;50;50\n"))
 
 
-def test_a_large_files_categories_are_written_as_text_is(save, monkeypatch):
+def test_python_gets_text_and_the_command_line_writes_the_same(save, cli):
     path = save("sex;note;own_dem;own_rep\n" + "f; =1+1;33,333;66,667\nm;=A1;050;50\n" * 5)
-    as_text = bbcast.weight(path, targets=TARGETS)["wave"]
-    monkeypatch.setattr(passthrough, "_MOST_CELLS_AS_TEXT", 0)
-    as_categories = bbcast.weight(path, targets=TARGETS)["wave"]
-    assert (as_text["note"].dtype, as_categories["note"].dtype) == (pl.String, pl.Categorical)
-    assert b"".join(to_csv(as_categories)) == b"".join(to_csv(as_text))
+    wave = bbcast.weight(path, targets=TARGETS)["wave"]
+    assert wave.drop("weight").dtypes == [pl.String] * 4
+    written = cli("weight", path, "--targets", save(TARGETS.write_csv(), "targets.csv")).stdout
+    assert written == b"".join(to_csv(wave)).decode()

@@ -73,7 +73,7 @@ def test_a_codebook_maps_the_labels_and_says_which_are_missing():
     result = bbcast.weight(wave, on="sex", map=book)
     assert result["wave"]["weight"].tail(2).to_list() == pytest.approx([4 * FEMALE["US"] / 100, 1])
     assert row(result["balance"], level="female")["before"] == 25
-    assert "2018 census shares of all adults, for the nation" in said(result)
+    assert "2018 US census shares of all adults, for the nation" in said(result)
 
 
 def test_on_and_targets_combine():
@@ -126,3 +126,12 @@ def test_the_terminal_shows_before_and_after(monkeypatch):
 def test_what_cannot_be_raked_is_named(wave, options, named):
     with pytest.raises(bbcast.BbcastError, match=named):
         bbcast.weight(wave, **options)
+
+
+@pytest.mark.parametrize("book", [None, {"ignore": ["age"]}])
+def test_age_bands_that_cross_the_census_ones_are_refused_with_a_cure_that_works(book):
+    wave = sample().with_columns(age=pl.when(pl.col("age") < 45).then(pl.lit("18-44")).otherwise(pl.lit("45+")))
+    with pytest.raises(bbcast.BbcastError, match=r"leave age out of on=.*targets=.*variable,level,share"):
+        bbcast.weight(wave, on="age,sex", map=book)
+    bands = pl.DataFrame({"variable": "age", "level": ["18-44", "45+"], "share": [48, 52]})
+    assert target(wave, "45+", "sex", targets=bands, map=book) == pytest.approx(52)
