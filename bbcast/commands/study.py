@@ -146,6 +146,7 @@ def open_study(
     extras: Collection[str],
     log: Log | None = None,
     layouts: list[Layout] | None = None,
+    for_topline: Collection[str] | None = None,
 ) -> Study:
     """The waves, read with the `extras` fields, and their election.
 
@@ -161,7 +162,7 @@ def open_study(
     demographics = Demographics.load(settings.demographics, log) if "age" in extras else None
     levels = {variable: demographics.levels(variable) for variable in VARIABLES} if demographics else {}
     layouts = [] if layouts is None else layouts
-    survey = read_survey(inputs, settings, extras, levels, log, layouts)
+    survey = read_survey(inputs, settings, extras, levels, log, layouts, for_topline=for_topline)
     latest = survey.waves[-1]
     if settings.election and latest.first_day and latest.last_day:
         check_dates(settings.election, latest.first_day, latest.last_day, latest.files, log)

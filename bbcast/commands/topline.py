@@ -1,7 +1,8 @@
 """The tables of `topline`: a poll's own weighted answers, with no model and no averaging by state."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,6 +60,7 @@ class ToplineDetails(NamedTuple):
 
     poll: Poll
     level: float
+    options: Sequence[str]  # of the three questions
     sides: tuple[str, ...]  # the margin is the first minus the second; empty without a margin
     groups: Mapping[str, Sequence[str]]  # of each --by column, in order, over all waves
     wording: Mapping[str, str]  # of the columns whose file gives the question's
@@ -94,23 +96,35 @@ def topline_tables(survey: Survey, options: ToplineOptions, log: Log, made_up: b
     labelled = {name_key(name): labelled_column(survey, name, demographics) for name in distinct_names([*by, *extra])}
     variables = [labelled[name_key(name)] for name in distinct_names(by)]
     questions = [labelled[name_key(name)] for name in distinct_names(extra) if name not in QUESTIONS]
+    _note_blanks(variables, log)
+    return tabulate(survey, variables, questions, options, log, made_up, {wave.label for wave in survey.waves})
+
+
+def tabulate(
+    survey: Survey,
+    variables: Sequence[Labelled],
+    questions: Sequence[Labelled],
+    options: ToplineOptions,
+    log: Log,
+    made_up: bool,
+    shown: Collection[str],
+) -> Result:
+    """The three questions and these others, by these variables. A wave that is not `shown` is only in `sample`."""
     names = aliases(options.election)
     margin = topline_margin(options.margin, survey, questions, names)
-
     rows: dict[str, Rows] = {name: [] for name in _COLUMNS}
     for number, wave in enumerate(survey.waves, 1):
         progress.now(f"Tabulating wave {number} of {len(survey.waves)}")
-        tables = _WaveTables(wave, variables, options.level, rows)
-        tables.add_groups()
-        answered = np.zeros(wave.frame.height, bool)
-        for position, question in enumerate(questions_of(survey, wave, questions)):
-            tables.add_question(question, question.lead(margin, names) if margin else None)
-            if position == 0:
-                answered = question.answered
-        tables.add_sample(answered)
+        asked = questions_of(survey, wave, questions)
+        first = next(asked, None)
+        tables = _WaveTables(wave, variables if wave.label in shown else [], options.level, rows)
+        tables.add_sample(first.answered if first else np.zeros(wave.frame.height, bool))
+        if wave.label in shown:
+            tables.add_groups()
+            for question in chain([first] if first else [], asked):
+                tables.add_question(question, question.lead(margin, names) if margin else None)
     if not rows["topline"]:
         raise BbcastError("no row has an answer", "Name a column with --question", survey.waves[-1].files)
-    _note_blanks(variables, log)
     return _result(survey, rows, _details(survey, variables, margin, options.level, made_up), log)
 
 
@@ -224,6 +238,7 @@ def _details(
     return ToplineDetails(
         poll=survey.codebook.poll,
         level=level,
+        options=survey.options,
         sides=margin.sides if margin else (),
         groups={variable.name: variable.labels for variable in variables},
         wording=survey.wording,

@@ -11,11 +11,13 @@ from bbcast.commands.topline import ALL, LIKELY, topline_details
 from bbcast.result import Result
 from bbcast.settings.reading import QUESTIONS
 from bbcast.stats.crosstab import SMALL_BASE, margin_of_error
+from bbcast.views.words import number, p_value, signed
 
 SMALL_MARK = "*"
 SMALL_NOTE = f"{SMALL_MARK} A small base, of under {SMALL_BASE} effective people: read it as a rough guide."
 BASE_NAMES = {ALL: "all respondents", LIKELY: "likely voters"}
 _TITLES = {"own": "Own vote", "social": "Social circle's vote", "winner": "Expected result in the state"}
+_TITLES_WITHOUT_A_VOTE = {"own": "Own answer", "social": "Social circle's answer", "winner": "Expected where they live"}
 
 
 class Kind(Enum):
@@ -32,6 +34,19 @@ class Line(NamedTuple):
     label: str
     kind: Kind
     values: list[float | None]  # one for each column, or None where there is no figure
+
+    def text(self, position: int) -> str:
+        """One column's figure, as it is printed."""
+        value = self.values[position]
+        if self.kind is Kind.PEOPLE:
+            return number(value, 0)
+        if self.kind is Kind.MARGIN:
+            return signed(value)
+        if self.kind is Kind.P_VALUE:
+            return p_value(value)
+        if self.kind is Kind.ERROR and value is not None:
+            return f"±{value:.1f}"
+        return number(value)
 
 
 class Heading(NamedTuple):
@@ -84,7 +99,8 @@ class Crosstabs:
         return rows["base"].unique(maintain_order=True).to_list()
 
     def title(self, question: str) -> str:
-        return _TITLES.get(question) or self.details.wording.get(question, question)
+        titles = _TITLES_WITHOUT_A_VOTE if {"yes", "no"} <= set(self.details.options) else _TITLES
+        return titles.get(question) or self.details.wording.get(question, question)
 
     def option_name(self, question: str, option: str) -> str:
         """An answer as readers see it. The codebook's names are this election's, so not for a past vote or a race."""
@@ -94,6 +110,10 @@ class Crosstabs:
         if question == "social" and base == LIKELY:
             return "contacts likely to vote"
         return BASE_NAMES[base]
+
+    def shares(self, question: str, wave: str, base: str) -> pl.DataFrame:
+        """The whole sample's row for each answer."""
+        return self._result["topline"].filter(wave=wave, question=question, base=base, variable=ALL)
 
     def by_base(self, question: str, wave: str) -> Crosstab:
         """The whole sample's answers, with a column for each base."""

@@ -14,10 +14,10 @@ from bbcast.views.crosstabs import Crosstabs
 MADE_UP_NOTE = "These answers are made up, and tell nothing of a real election."
 
 
-def headline(result: Result) -> str:
-    """The latest wave's first question: its largest shares, and its margin with the interval."""
+def headline(result: Result, wave: str | None = None) -> str:
+    """A wave's first question, by default the latest's: its largest shares, and its margin with the interval."""
     tabs = Crosstabs(result)
-    wave = result["topline"]["wave"][-1]
+    wave = wave or result["topline"]["wave"][-1]
     question = tabs.questions(wave)[0]
     base = tabs.bases(question, wave)[-1]
     whole = {"wave": wave, "question": question, "base": base, "variable": ALL}
@@ -38,19 +38,22 @@ def headline(result: Result) -> str:
 
 def sample_sentence(result: Result, wave: str) -> str:
     """A wave's dates, size and precision."""
-    details = topline_details(result)
     row = result["sample"].filter(wave=wave).row(0, named=True)
     dates = f" ({row['first_day']} to {row['last_day']})" if row["first_day"] else ""
-    sentences = [f"{wave}{dates}: {counted(row['rows'], 'row')}, {row['used']:,} used and {row['blank']:,} blank."]
+    counts = f"{wave}{dates}: {counted(row['rows'], 'row')}, {row['used']:,} used and {row['blank']:,} blank."
+    return f"{counts} {precision(result, wave)}".strip()
+
+
+def precision(result: Result, wave: str) -> str:
+    """What those who answered in a wave count as, and their margin of error. Empty if nobody did."""
+    details = topline_details(result)
+    row = result["sample"].filter(wave=wave).row(0, named=True)
     if not row["used"]:
-        return sentences[0]
-    if wave in details.weighted:
-        effect = f"a design effect of {row['design_effect']:.2f}"
-        sentences.append(f"With {effect} they count as {row['effective_n']:,.0f}.")
-    else:
-        sentences.append("The figures are unweighted.")
-    sentences.append(f"The {details.level:g}% margin of error is {row['margin_of_error']:.1f} points.")
-    return " ".join(sentences)
+        return ""
+    error = f"The {details.level:g}% margin of error is {row['margin_of_error']:.1f} points."
+    if wave not in details.weighted:
+        return f"The figures are unweighted. {error}"
+    return f"With a design effect of {row['design_effect']:.2f} they count as {row['effective_n']:,.0f}. {error}"
 
 
 def blanks_sentence(blanks: int) -> str:
@@ -72,7 +75,10 @@ def method_statement(result: Result) -> Iterator[tuple[str, str]]:
     yield "Weighting", _weighting(tabs)
     yield "Bases", "Percentages are of those who answered. Blank and invalid answers are left out of the base."
     if (result["topline"]["base"] != ALL).any():
-        yield "Likely voters", "Each respondent counts by their survey weight times their stated chance of voting."
+        yield (
+            "Likely voters",
+            "Each respondent counts by their survey weight times a chance of voting, taken from their answers.",
+        )
     if {"social", "winner"} & set(tabs.questions()):
         yield (
             "Shares of a vote",
@@ -107,4 +113,4 @@ def _weighting(tabs: Crosstabs) -> str:
         return "None: every respondent counts the same."
     if unweighted:
         return f"By the poll's survey weights, except in {listed(unweighted)}, where every respondent counts the same."
-    return "By the poll's survey weights. No model is applied."
+    return "By the poll's survey weights."

@@ -8,17 +8,19 @@ from itertools import takewhile
 
 import polars as pl
 
+from bbcast.commands.details import each_poll
 from bbcast.errors import counted, printable
 from bbcast.result import Result
 from bbcast.views.about import is_made_up
+from bbcast.views.crosstabs import Crosstabs
 from bbcast.views.crowd_plot import crowd_figure
 from bbcast.views.lookup import terminal_parts
 from bbcast.views.report.charts.canvas import house_style
 from bbcast.views.report.charts.svg import inline_svg
 from bbcast.views.report.content import Content
-from bbcast.views.report.palette import INK
+from bbcast.views.report.palette import INK, option_colours
 from bbcast.views.report.parts import Exhibit
-from bbcast.views.report.sections import circles, forecast, hidden, questions, regions
+from bbcast.views.report.sections import circles, forecast, hidden, questions, regions, topline
 from bbcast.views.report.sections.opening import opening
 from bbcast.views.terminal.layout import Column, Grid, Lead
 from bbcast.views.terminal.plain import grid
@@ -26,7 +28,7 @@ from bbcast.views.terminal.plain import grid
 _ROWS_AT_EACH_END = 10
 _MAX_COLUMNS = 30
 _MAX_CHARACTERS = 80
-_LAID_OUT = ("topline", "weight")  # in place of a chart, these show the terminal's first table
+_LAID_OUT = ("topline", "weight")  # these also show the terminal's first table
 
 # The report's sections that a command's tables can fill. The first exhibit among them is shown.
 _SECTIONS = {
@@ -64,7 +66,7 @@ def _element(tag: str, text: str, style: str = "") -> str:
 def _sentences(result: Result) -> list[str]:
     """What the terminal says before its first table."""
     if result.command == "report":
-        return [_element("p", opening(Content(result)).headline, "font-weight: bold")]
+        return [_element("p", opening([Content(poll) for poll in each_poll(result)]).headline, "font-weight: bold")]
     sentences = []
     for part in takewhile(lambda part: not isinstance(part, Grid), terminal_parts(result)):
         if isinstance(part, Lead):
@@ -134,6 +136,11 @@ def _chart(result: Result, id_prefix: str) -> str:
 
 
 def _first_exhibit(result: Result) -> Exhibit | None:
+    if result.command == "topline":
+        tabs = Crosstabs(result)
+        wave = result.main["wave"][-1]
+        colours = option_colours(tabs.details.options, (), tabs.details.poll)
+        return topline.answers_chart(tabs, tabs.questions(wave)[0], wave, colours)
     if result.command not in _SECTIONS:
         return None
     content = _content(result)

@@ -1,55 +1,19 @@
 import re
 from collections import Counter
-from html.parser import HTMLParser
 
 import numpy as np
 import polars as pl
 import pytest
 
 import bbcast
+from bbcast.elections.presets import state_names
 from bbcast.errors import BbcastError
 from bbcast.views.report.charts.histogram import bins
 from tests.helpers import SAMPLES, STATES, random_wave, row, said
+from tests.views.page import own_only, report
 
 ELECTION = "us-president-2020"
 PARTIES = ("c", "kd", "l", "m", "mp", "s", "sd", "v")
-
-
-class Page(HTMLParser):
-    """The tags of a report, and its text by the tag that holds it."""
-
-    def __init__(self, result):
-        super().__init__()
-        self.result, self.html = result, result.about["html"]
-        self.tags, self.texts = [], []
-        self.feed(self.html)
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.append((tag, dict(attrs)))
-
-    def handle_data(self, data):
-        if data.strip() and self.tags[-1][0] != "style":
-            self.texts.append((self.tags[-1][0], data.strip()))
-
-    def text_of(self, tag):
-        return [text for each, text in self.texts if each == tag]
-
-    def attribute(self, name):
-        return [attrs[name] for _, attrs in self.tags if name in attrs]
-
-    @property
-    def text(self):
-        return " ".join(text for _, text in self.texts)
-
-
-def report(waves, draws=50, **options):
-    page = Page(bbcast.report(waves, draws=draws, **options))
-    assert not re.search(r"\b(None|nan|null|inf)\b", page.text)
-    return page
-
-
-def own_only(wave):
-    return wave.drop(pl.selectors.starts_with("social", "winner"))
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +22,7 @@ def sample():
 
 
 def test_the_editors_sections_come_before_the_papers_figures(sample):
-    editors = ["The forecast", "The states", "The electoral college", "What was left out"]
+    editors = ["The forecast", "The states", "The electoral college", "What people said"]
     assert sample.text_of("h2")[:4] == editors
     assert set(re.findall(r"Figure (\w+) of the paper", sample.text)) == {"1A", "1B", "2", "3", "4", "S2", "S3", "S4"}
     assert "What the bootstrap listens to" in sample.text_of("h3")
@@ -67,15 +31,20 @@ def test_the_editors_sections_come_before_the_papers_figures(sample):
 
 def test_the_opening_agrees_with_national(sample):
     national = bbcast.national(SAMPLES / "2020", draws=200, election=ELECTION)
-    assert all(sample.result[f"national-{name}"].equals(table) for name, table in national.items())
+    for name in ("national", "shares", "college", "races", "change"):
+        assert sample.result[f"national-{name}"].filter(wave="wave6").equals(national[name].filter(wave="wave6")), name
+    trends = (table.filter(method="anchored") for table in (sample.result["national-trend"], national["trend"]))
+    assert next(trends).equals(next(trends))
+    tipping = national["races"].filter(wave="wave6", method="anchored").row(0, named=True)
+    assert f"tipping point is {state_names()[tipping['state']]} ({tipping['p_tipping']:.0%})" in sample.text
     best = row(national["national"], wave="wave6", recommended=True)
-    college = national["college"].filter(wave="wave6", method="anchored").sort("votes").row(-1, named=True)
+    college = national["college"].filter(wave="wave6", method="anchored").sort("p_majority").row(-1, named=True)
     assert sample.text_of("h1") == [f"If held today, Dem leads Rep by {best['margin']:.1f} points"]
     for number in (f"{best['p_lead']:.0%}", f"{college['votes']:.0f}", f"{college['p_majority']:.0%}"):
         assert number in sample.text_of("dd")
     assert f"to Dem +{best['margin_high']:.1f}" in sample.text
     assert "The last move" in sample.text
-    assert "the poll counts for" in sample.text
+    assert "poll counts for" in sample.text
 
 
 def test_the_page_needs_no_network_and_no_script(sample):
@@ -90,10 +59,10 @@ def test_ids_are_unique_and_every_reference_has_one(sample):
     assert references <= {f"#{each}" for each in ids}
 
 
-def test_every_chart_has_a_caption_a_description_and_a_table(sample):
+def test_every_chart_has_a_caption_and_a_description(sample):
     figures = re.findall(r"<figure.*?</figure>", sample.html, re.S)
-    assert len(figures) == 14
-    assert all("<svg" in each and "<figcaption>" in each and "<td" in each for each in figures)
+    assert len(figures) == 16
+    assert all("<svg" in each and "<figcaption>" in each for each in figures)
     assert all(attrs["role"] == "img" and attrs["aria-label"] for tag, attrs in sample.tags if tag == "svg")
 
 
@@ -121,28 +90,29 @@ def test_the_page_has_no_folders_cells_or_ids(save, tmp_path):
     assert "my secret" in said(page.result)
     for private in ("my secret", "987654", "client", tmp_path.name):
         assert private not in page.html
-    assert "1 answer left out: the cell is not a number. In june.csv; under own_dem." in page.text
-    assert all(name in page.text for name in ("notes.txt was left out", "of results.csv", "june.csv was given twice"))
+    assert "1 answer left out: the cell is not a number (under own_dem)." in page.text
+    assert "notes.txt was left out" in page.text
 
 
 def test_a_state_poll_leads_with_its_state():
     page = report([random_wave(seed, states=["TX"]) for seed in (1, 2)], election=ELECTION)
     margin = row(page.result["forecast-states"], wave="wave2", method="anchored")["margin"]
     assert f"by {abs(margin):.1f} points" in page.text_of("h1")[0]
-    assert all(text in page.text for text in ("today in Texas", "The last move", "the nation needs 80%"))
+    assert all(text in page.text for text in ("today in Texas", "The last move", "Smoothed over the waves"))
+    assert "nation" not in page.text + said(page.result)
     assert not {"The states", "The electoral college"} & set(page.text_of("h2"))
 
 
 def test_a_few_states_get_bars_and_no_national_figure():
     page = report(own_only(random_wave(states=["TX", "OH", "GA"])))
-    assert page.text_of("h3") == ["Who leads where"]
+    assert page.text_of("h3") == ["Who leads where", "Own vote"]
     assert "Ohio" in page.text_of("text")
-    assert "no national forecast" in page.text
+    assert "too few states for a national figure" in page.text
 
 
 def test_own_intention_in_one_wave_without_an_election():
     page = report(own_only(random_wave()))
-    assert page.text_of("h3") == ["Shares of the vote", "Every method", "The map", "The closest races"]
+    assert page.text_of("h3") == ["Shares of the vote", "The map", "The closest races", "Own vote"]
     assert "Anchored" not in page.text
 
 
@@ -161,7 +131,7 @@ def test_without_draws_there_are_no_intervals_or_chances():
 def test_a_hundred_waves_of_yes_or_no():
     waves = [own_only(random_wave(seed, 30, options=("yes", "no"))).drop("state") for seed in range(100)]
     page = report(waves, draws=0)
-    assert page.text_of("h3") == ["The trend", "Every method"]
+    assert page.text_of("h3") == ["The trend", "Own answer"]
     ticks = [text for text in page.text_of("text") if text.startswith("wave")]
     assert ticks[-1] == "wave100"
     assert len(ticks) < 8
@@ -186,14 +156,17 @@ def test_the_chosen_method_leads_every_section():
     params = bbcast.fit(random_wave(1))["parameters"]
     params = pl.concat([params, params.head(1).with_columns(state=pl.lit("PR"))])
     page = report(random_wave(), election="us-president-2028", method="frozen", params=params)
-    assert set(re.findall(r"the (\w+) forecast (?:for|gives)", page.text)) == {"frozen"}
+    assert set(re.findall(r"(?:By|is) the (\w+) forecast", page.text)) == {"frozen"}
     assert "The electoral college" in page.text_of("h2")
     assert page.result["report-problems"]["n"].to_list() == [1]
 
 
 def test_the_last_wave_may_lack_a_chosen_method():
     waves = [random_wave(1), random_wave(2).drop(pl.selectors.starts_with("own"))]
-    assert "the social forecast gives" in report(waves, election="us-president-2028", method="own,social").text
+    assert (
+        "By the social circle forecast in wave2. Each simulation"
+        in report(waves, election="us-president-2028", method="own,social").text
+    )
 
 
 def test_a_method_that_the_data_lacks_is_refused():
@@ -204,7 +177,6 @@ def test_a_method_that_the_data_lacks_is_refused():
 def test_an_analysis_that_fails_is_left_out_with_a_warning():
     page = report(own_only(random_wave()).drop("state").with_columns(embarrassed_dem=20))
     assert "no hidden-voters figures" in said(page.result, "warning")
-    assert "no hidden-voters figures" in page.text
     assert "Hidden voters" not in page.text_of("h2")
 
 
@@ -212,8 +184,8 @@ def test_an_unreadable_age_costs_only_its_own_figures():
     wave = own_only(random_wave()).drop("state").with_columns(age=pl.lit("25-44"))
     page = report(wave)
     assert "Left out age" in said(page.result, "note")
-    assert page.text_of("h2") == ["The forecast", "What was left out", "What this assumes"]
-    assert "25-44" not in page.text
+    assert "Who was reached" not in page.text_of("h2")
+    assert "25-44" in page.text_of("td")  # a crosstab needs no census bands
     with pytest.raises(BbcastError, match="no known option or level"):
         report(wave, strict=True)
 

@@ -1,52 +1,88 @@
-"""The report's tables, and the choices that its sections share: which forecast leads, and in what colours."""
+"""The report's tables, and the choices that its sections share: which forecast leads, and its names and colours."""
 
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import date
 from functools import cached_property
 
 import polars as pl
 
 from bbcast.commands.details import details_of
-from bbcast.elections.presets import bundled
+from bbcast.commands.topline import topline_details
 from bbcast.result import Result
+from bbcast.survey.poll import Poll
 from bbcast.views import words
 from bbcast.views.report.palette import METHOD_STYLES, option_colours
 from bbcast.views.rows import last_wave, leading_rows
 from bbcast.views.words import Row
 
-_NAMES = {"dem": "Dem", "rep": "Rep", "other": "Other"}
-
-
-def option_name(option: str) -> str:
-    return _NAMES.get(option, option)
-
-
-def with_option_names(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.with_columns(pl.col("option").replace(_NAMES))
-
-
-def with_leader_names(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.with_columns(pl.col("leader").replace(_NAMES))
+_OUR_WORDS = ["dem", "rep", "other", "undecided"]
 
 
 def method_name(method: str) -> str:
     return METHOD_STYLES[method].label
 
 
+def fieldwork(waves: pl.DataFrame) -> str:
+    """`3 October to 6 October 2020`, from the first and last days of these waves. Empty if they have none."""
+    first, last = waves["first_day"].min(), waves["last_day"].max()
+    if not isinstance(first, date) or not isinstance(last, date):
+        return ""
+    end = f"{last.day} {last:%B %Y}"
+    if first == last:
+        return end
+    if first.year == last.year:
+        return f"{first.day} {first:%B} to {end}"
+    return f"{first.day} {first:%B %Y} to {end}"
+
+
+def _with_capitals(poll: Poll) -> Poll:
+    """The poll, with a capital for each of bbcast's own words that its user has not spelled another way."""
+    capitals = {word: word.capitalize() for word in _OUR_WORDS if poll.name(word) == word}
+    return replace(poll, spellings={**poll.spellings, **capitals})
+
+
 class Content:
+    """Of a whole report, or of one of its separate polls."""
+
     def __init__(self, result: Result) -> None:
+        self._result = result
         self.tables = {name: table for name, table in result.items() if table.height}
         details = details_of(result)
-        sides = details.sides
-        self.details = details._replace(sides=tuple(map(option_name, sides)))
-        colours = option_colours([*sides, *details.options])
-        self.colours = {option_name(option): colour for option, colour in colours.items()}
+        self.poll = _with_capitals(details.poll)
+        self.details = details._replace(poll=self.poll)
+        self.colours = option_colours(self.details.options, self.sides, self.poll)
         self.states = last_wave(result["forecast-states"])
         self.wave: str = self.states["wave"][0]
-        self.region: str = details.region
+        self.region: str = self.details.region
+        self.kind = words.figure_kind(self.details)  # forecast or estimate
+        self.name = self.details.name  # what readers see for an option or a bloc
+        self.region_name = self.details.place
 
     @property
     def sides(self) -> tuple[str, ...]:
         """Empty where there is no margin."""
         return self.details.sides
+
+    @property
+    def is_us_presidential(self) -> bool:
+        return (self.details.election or "").startswith("us-president")
+
+    @cached_property
+    def has_waves(self) -> bool:
+        return self.tables["forecast-states"]["wave"].n_unique() > 1
+
+    @property
+    def in_wave(self) -> str:
+        """` in wave6`. A lone wave goes unnamed, since its label is only its file's name."""
+        return self.during(self.wave)
+
+    def during(self, wave: str) -> str:
+        return f" in {wave}" if self.has_waves else ""
+
+    def forecast_name(self, method: str) -> str:
+        """`the anchored forecast in wave6`."""
+        return f"the {method_name(method).lower()} {self.kind}{self.in_wave}"
 
     @property
     def margin_axis(self) -> str:
@@ -56,13 +92,14 @@ class Content:
     def interval(self) -> str:
         return f"{self.details.level:g}% interval"
 
-    def region_name(self, label: str) -> str:
-        return next(
-            (row["name"] for row in bundled("states") if self.region == "state" and row["state"] == label), label
-        )
-
     def leader_colour(self, margin: float) -> str:
         return self.colours[self.details.side_ahead(margin)]
+
+    def waves_asking(self, fields: Collection[str]) -> list[str]:
+        """The waves that asked any of these themselves, where others may only borrow the answers."""
+        if "report-waves" not in self.tables:
+            return []
+        return [wave for wave, asked in self.tables["report-waves"]["wave", "asked"].rows() if set(asked) & set(fields)]
 
     @cached_property
     def only_region(self) -> str | None:
@@ -75,12 +112,26 @@ class Content:
         command, main = ("forecast", "states") if self.only_region else ("national", "national")
         return self.tables.get(f"{command}-{table or main}")
 
+    def latest(self, table: pl.DataFrame | None, method: str) -> pl.DataFrame | None:
+        """A table's rows for the last wave and one method, if it has any."""
+        rows = None if table is None else table.filter(wave=self.wave, method=method)
+        return rows if rows is not None and rows.height else None
+
     @cached_property
     def lead(self) -> Row | None:
         """The headline's row. A poll of several regions that make no nation has none."""
         rows = self.overall()
-        return None if rows is None else with_leader_names(leading_rows(last_wave(rows))).row(0, named=True)
+        return None if rows is None else leading_rows(last_wave(rows)).row(0, named=True)
 
     @cached_property
     def lead_by_state(self) -> pl.DataFrame:
-        return with_leader_names(leading_rows(self.states))
+        return leading_rows(self.states)
+
+    @cached_property
+    def topline(self) -> Result | None:
+        """The topline's tables, under their own names."""
+        if "topline-topline" not in self.tables:
+            return None
+        prefix = "topline-"
+        tables = {name.removeprefix(prefix): table for name, table in self._result.items() if name.startswith(prefix)}
+        return Result(tables, about={"topline": topline_details(self._result)._replace(poll=self.poll)})

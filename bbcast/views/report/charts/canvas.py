@@ -28,6 +28,7 @@ _STYLE: dict[str, Any] = {
     "text.color": INK,
     "font.size": 12,
     "axes.axisbelow": True,
+    "axes.facecolor": "none",
     "axes.labelcolor": MUTED,
     "grid.color": RULE,
     "lines.markersize": 5,

@@ -28,15 +28,24 @@ def dots(
     return figure
 
 
-def bars(labels: Sequence[str], groups: Sequence[Series], colours: Sequence[str] = (), signed: bool = False) -> Figure:
-    """A bar in each row for each of the groups. `colours` go by row, in place of the group's."""
+def bars(
+    labels: Sequence[str],
+    groups: Sequence[Series],
+    colours: Sequence[str] = (),
+    signed: bool = False,
+    decimals: int = 1,
+    line: float | None = None,
+) -> Figure:
+    """A bar in each row for each of the groups. `colours` go by row, in place of the group's. `line` is dotted."""
     height = 15 * len(groups) + 9
     figure, axes = _rows(labels, height, signed)
     for index, group in enumerate(groups):
         places = np.arange(len(labels)) + (index - (len(groups) - 1) / 2) * 15 / height
         axes.barh(places, np.nan_to_num(group.values), 13 / height, color=colours or group.style.colour)
         axes.hlines(places, group.low, group.high, INK, linewidth=1)
-        _numbers(axes, places.tolist(), group, signed)
+        _numbers(axes, places.tolist(), group, signed, decimals)
+    if line is not None:
+        axes.axvline(line, linewidth=1.6, **look(RESULT))
     return figure
 
 
@@ -50,9 +59,9 @@ def _rows(labels: Sequence[str], row_height: float, signed: bool) -> tuple[Figur
     return figure, axes
 
 
-def _numbers(axes: Axes, places: Sequence[float], group: Series, signed: bool) -> None:
+def _numbers(axes: Axes, places: Sequence[float], group: Series, signed: bool, decimals: int = 1) -> None:
     for place, value in zip(places, group.values, strict=True):
         if not np.isnan(value):
-            text = words.signed(value) if signed else words.number(value)
+            text = words.signed(value, decimals) if signed else words.number(value, decimals)
             where = axes.get_yaxis_transform()
             axes.annotate(text, (1, place), (42, 0), where, "offset points", ha="right", va="center_baseline")

@@ -12,7 +12,8 @@ from bbcast.errors import printable
 def inline_svg(figure: Figure, name: str, description: str) -> str:
     """Every id starts with `name`. The page sets the size and the font."""
     drawn = io.BytesIO()
-    figure.savefig(drawn, format="svg", transparent=True)
+    # With a white of its own, since a browser that darkens a page by force leaves the text of an SVG dark.
+    figure.savefig(drawn, format="svg", facecolor="white")
     root = ElementTree.fromstring(drawn.getvalue())
     ids: dict[str, str] = {}
 

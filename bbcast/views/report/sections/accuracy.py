@@ -5,9 +5,10 @@ import polars as pl
 from bbcast.outcomes.scoring import scored_by_all, state_accuracy
 from bbcast.views.report.content import Content, method_name
 from bbcast.views.report.palette import METHOD_STYLES
-from bbcast.views.report.parts import Exhibit, Section, table
-from bbcast.views.report.sections.columns import METHOD, WAVE
+from bbcast.views.report.parts import Exhibit, Section
+from bbcast.views.report.sections.columns import METHOD, wave_column
 from bbcast.views.report.sections.errors import ERRORS, error_charts
+from bbcast.views.report.tables import table
 from bbcast.views.rows import last_wave
 
 _SCORED = pl.col("share_error").is_not_null()
@@ -20,29 +21,29 @@ def section(content: Content) -> Section:
         rows = state_accuracy(common).rename({"share_mae": "share_error", "margin_mae": "margin_error"})
         where = f"Averaged over the {region}s that every method covers, each counting once. "
         if content.only_region:
-            exhibits.append(_errors("Error against the result", rows, "", "Figure 1A"))
+            exhibits.append(_errors(content, "Error against the result", rows, "", "Figure 1A"))
         else:
-            exhibits.append(_errors(f"Error in the {region}s", rows, where, "Figure 1A"))
+            exhibits.append(_errors(content, f"Error in the {region}s", rows, where, "Figure 1A"))
     national = content.tables.get("national-national")
     if national is not None and not content.only_region and (rows := national.filter(_SCORED)).height:
         rows = rows.with_columns(pl.col("margin_error").abs())
         exhibits.append(
-            _errors("Error nationally", rows, "One election is one test, so luck plays a part. ", "Figure 1B")
+            _errors(content, "Error nationally", rows, "One election is one test, so luck plays a part. ", "Figure 1B")
         )
     return Section("Against the result", exhibits)
 
 
-def _errors(title: str, rows: pl.DataFrame, caption: str, source: str) -> Exhibit:
+def _errors(content: Content, title: str, rows: pl.DataFrame, caption: str, source: str) -> Exhibit:
     styles = {method: style for method, style in METHOD_STYLES.items() if method in rows["method"]}
     error = "margin_error" if rows["margin_error"].count() else "share_error"
     best = last_wave(rows).sort(error, nulls_last=True, maintain_order=True).row(0, named=True)
     return Exhibit(
         title,
-        f"Closest in {best['wave']}: {method_name(best['method']).lower()}, "
+        f"Closest{content.during(best['wave'])}: {method_name(best['method']).lower()}, "
         f"off by {best[error]:.1f} points on the {'margin' if error == 'margin_error' else 'shares'}.",
         error_charts(rows, styles, "method"),
         caption + "Errors are absolute, so lower is better. The error in shares is the mean over the options.",
-        table(rows, WAVE, METHOD, *ERRORS),
+        [table(rows, *wave_column(content), METHOD, *ERRORS)],
         list(styles.values()),
         source,
     )

@@ -1,54 +1,92 @@
-"""The electoral college over the draws."""
+"""The electoral college over the draws, and the races that decide it."""
 
 import polars as pl
 
-from bbcast.views import words
+from bbcast.views import outcome_words, words
+from bbcast.views.report.charts.canvas import series
 from bbcast.views.report.charts.histogram import bins, histogram
-from bbcast.views.report.content import Content, option_name, with_option_names
+from bbcast.views.report.charts.rows import bars
+from bbcast.views.report.content import Content
 from bbcast.views.report.palette import GREY, Style
-from bbcast.views.report.parts import Exhibit, Section, table
-from bbcast.views.report.sections.columns import METHOD, whole
+from bbcast.views.report.parts import Exhibit, Section
+from bbcast.views.report.sections.columns import METHOD, margin_columns, region_column, whole
+from bbcast.views.report.tables import table
 from bbcast.views.rows import leading_method
 from bbcast.views.words import Row, chance, number
+
+_TIPPING_POINTS = 8
 
 
 def section(content: Content) -> Section:
     if (top := favourite(content)) is None:
         return Section("")
-    details, name, rows = content.details, top["option"], _last_wave(content)
-    won = details.college_draws[content.wave][top["method"]][
-        [option_name(option) for option in details.options].index(name)
-    ]
+    details, rows = content.details, content.tables["national-college"].filter(wave=content.wave)
+    name = content.name(top["option"])
+    of_method = rows.filter(method=top["method"])
+    won = details.college_draws[content.wave][top["method"]][of_method["option"].to_list().index(top["option"])]
     majority = (details.electoral_votes or 0) // 2 + 1
-    key = [Style(f"{name} has a majority", content.colours[name]), Style("Falls short", GREY)]
+    key = [Style(f"{name} has a majority", content.colours[top["option"]]), Style("Falls short", GREY)]
     binned = bins(won, majority)
     chart = histogram(binned, majority, f"{majority:g} to win", (key[0].colour, key[1].colour))
     ranges = binned.with_columns(pl.col("end") - 1)
-    by_method = rows.filter(option=name)
+    by_method = table(
+        rows.filter(option=top["option"]),
+        METHOD,
+        ("Votes", "votes", whole),
+        ("Low", "low", whole),
+        ("High", "high", whole),
+        ("Chance of a majority", "p_majority", chance),
+        ("Chance of a tie", "p_tie", chance),
+        title=f"Electoral votes for {name}, by every method",
+    )
+    by_votes = table(ranges, ("Votes from", "start", whole), ("To", "end", whole), ("Percent", "percent", number))
     exhibit = Exhibit(
         f"{len(won):,} simulated elections",
-        words.college_sentence(rows.filter(method=top["method"]), details),
-        {f"Percent of draws, by electoral votes for {name}": chart},
-        f"Each draw of the {top['method']} forecast gives every {content.region} whole to its leader, if held today. "
-        f"Ranges are {content.interval}s.",
-        table(ranges, ("Votes from", "start", whole), ("To", "end", whole), ("Percent of draws", "percent", number)),
+        words.college_sentence(of_method, details),
+        {f"Percent of simulations, by electoral votes for {name}": chart},
+        f"By {content.forecast_name(top['method'])}. Each simulation gives every {content.region} whole to its "
+        f"leader. Ranges are {content.interval}s.",
+        [by_method, by_votes],
         key,
-        summary=table(
-            by_method,
-            *(METHOD, (f"{name} votes", "votes", whole), ("Low", "low", whole), ("High", "high", whole)),
-            ("Chance of a majority", "p_majority", chance),
-        ),
     )
-    return Section("The electoral college", [exhibit])
+    return Section("The electoral college", [exhibit, *_tipping_points(content, top["method"])])
+
+
+def _tipping_points(content: Content, method: str) -> list[Exhibit]:
+    races = content.latest(content.tables.get("national-races"), method)
+    if races is None or not races["p_tipping"].sum():
+        return []
+    likeliest = races.filter(pl.col("p_tipping") > 0).head(_TIPPING_POINTS)
+    likeliest = likeliest.with_columns(percent=100 * pl.col("p_tipping"))
+    names = [content.region_name(state) for state in likeliest["state"]]
+    colours = [content.leader_colour(margin) for margin in likeliest["margin"]]
+    chart = bars(names, [series(Style("", GREY), likeliest, "percent")], colours)
+    every_race = table(
+        races,
+        region_column(content),
+        ("Electoral votes", "votes", whole),
+        *margin_columns(content),
+        ("Chance of tipping", "p_tipping", chance),
+        title="The races, from the likeliest tipping point",
+    )
+    exhibit = Exhibit(
+        "The tipping point",
+        outcome_words.tipping_sentence(races, content.details),
+        {"Chance of being the tipping point, in percent": chart},
+        f"With the {content.region}s in order of the winner's lead, the tipping point is the one that brings a "
+        f"majority. Margins are {words.margin_name(content.details)}; low and high bound the {content.interval}.",
+        [every_race],
+        [Style(f"{content.name(side)} leads", content.colours[side]) for side in content.sides],
+    )
+    return [exhibit]
+
+
+def leading_college(content: Content) -> pl.DataFrame | None:
+    """The last wave's rows, by the method that the map shows."""
+    return content.latest(content.tables.get("national-college"), leading_method(content.states))
 
 
 def favourite(content: Content) -> Row | None:
-    """The option with the most electoral votes, by the method that the map shows."""
-    if "national-college" not in content.tables:
-        return None
-    rows = _last_wave(content).filter(method=leading_method(content.states))
-    return rows.sort("votes", descending=True, maintain_order=True).row(0, named=True) if rows.height else None
-
-
-def _last_wave(content: Content) -> pl.DataFrame:
-    return with_option_names(content.tables["national-college"].filter(wave=content.wave))
+    """The row of the option or bloc that is likeliest to win."""
+    rows = leading_college(content)
+    return None if rows is None else words.college_favourite(rows)

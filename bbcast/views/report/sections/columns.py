@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from bbcast.views.report.content import Content, method_name, option_name
-from bbcast.views.report.parts import ColumnSpec
+from bbcast.errors import printable
+from bbcast.views.report.content import Content, method_name
+from bbcast.views.report.tables import ColumnSpec
 from bbcast.views.words import chance, number, signed
 
 MARGIN = ("margin", "margin_low", "margin_high")
@@ -15,17 +16,39 @@ METHOD: ColumnSpec = ("Method", "method", method_name)
 PEOPLE: ColumnSpec = ("People", "n", whole)
 
 
+def in_words(label: str) -> str:
+    """`High school or less` for `high_school_or_less`. A label with a capital is someone's own spelling, and stays."""
+    label = printable(label)
+    return label.replace("_", " ").capitalize() if label.islower() else label
+
+
+def wave_column(content: Content) -> list[ColumnSpec]:
+    """None for a lone wave."""
+    return [WAVE] if content.has_waves else []
+
+
 def region_column(content: Content) -> ColumnSpec:
-    return content.region.title(), "state", str
+    return content.region.title(), "state", content.region_name
 
 
-def forecast_columns(content: Content) -> list[ColumnSpec]:
+def option_column(content: Content) -> ColumnSpec:
+    return "Option", "option", content.name
+
+
+def margin_columns(content: Content) -> list[ColumnSpec]:
+    first_side = content.name(content.sides[0]) if content.sides else ""
     return [
         ("Margin", "margin", signed),
         ("Low", "margin_low", signed),
         ("High", "margin_high", signed),
-        (f"Chance {''.join(content.sides[:1])} is ahead", "p_lead", chance),
-        *((f"{option_name(option)} %", f"share_{option}", number) for option in content.details.options),
+        (f"Chance {first_side} is ahead", "p_lead", chance),
+    ]
+
+
+def forecast_columns(content: Content) -> list[ColumnSpec]:
+    return [
+        *margin_columns(content),
+        *((f"{content.name(option)} %", f"share_{option}", number) for option in content.details.options),
         PEOPLE,
         ("Result", "actual_margin", signed),
     ]

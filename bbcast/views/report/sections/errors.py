@@ -1,14 +1,17 @@
 """Errors in shares and in the margin, side by side: the form of the paper's Figures 1 to 3."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import polars as pl
 from matplotlib.figure import Figure
 
+from bbcast.errors import listed
 from bbcast.views.report.charts.lines import over_waves
+from bbcast.views.report.content import Content
 from bbcast.views.report.palette import GREEN, INK, ORANGE, WINE, Style
-from bbcast.views.report.parts import ColumnSpec, Exhibit, table
-from bbcast.views.report.sections.columns import PEOPLE, WAVE
+from bbcast.views.report.parts import Exhibit
+from bbcast.views.report.sections.columns import PEOPLE, in_words, wave_column
+from bbcast.views.report.tables import ColumnSpec, table
 from bbcast.views.rows import last_wave
 from bbcast.views.words import number
 
@@ -23,8 +26,28 @@ def error_charts(rows: pl.DataFrame, styles: dict[str, Style], by: str, from_zer
     }
 
 
+def as_asked(content: Content, table: pl.DataFrame, fields: Collection[str]) -> pl.DataFrame:
+    """The rows of the last wave that asked these fields. A later wave's rows rest on answers carried over from it."""
+    asked = table.filter(wave=(content.waves_asking(fields) or table["wave"])[-1])
+    return asked if asked.height else last_wave(table)
+
+
+def carried_note(content: Content, fields: Collection[str]) -> str:
+    """Says where the answers come from, unless every wave gave its own."""
+    asking = content.waves_asking(fields)
+    if not asking or len(asking) == content.tables["report-waves"].height:
+        return ""
+    return f" That was asked in {listed(asking, 4)}; other waves use the same people's answers from then."
+
+
 def split_exhibit(
-    split: pl.DataFrame | None, by: str, groups: Mapping[str, str], title: str, caption: str, source: str
+    content: Content,
+    split: pl.DataFrame | None,
+    by: str,
+    groups: Mapping[str, str],
+    title: str,
+    caption: str,
+    source: str,
 ) -> list[Exhibit]:
     """A median split for each value of `by`. `groups` describes the people in each of the two halves."""
     if split is None:
@@ -44,11 +67,20 @@ def split_exhibit(
     return [
         Exhibit(
             title,
-            f"In {halves['wave'][-1]}, one person's social circle misses the result's shares {misses}.",
+            f"One person's social circle{content.during(halves['wave'][-1])} misses the result's shares {misses}.",
             error_charts(lines, styles, "line", from_zero=False),
             f"{caption} Errors are those of each person's social-circle answer against the result where they live; "
             "lower is better. Mind the axis, which need not start at zero.",
-            table(split, WAVE, (by.title(), by, str), ("Group", "group", str), PEOPLE, *ERRORS),
+            [
+                table(
+                    split,
+                    *wave_column(content),
+                    (by.title(), by, in_words),
+                    ("Group", "group", in_words),
+                    PEOPLE,
+                    *ERRORS,
+                )
+            ],
             list(styles.values()),
             source,
         )

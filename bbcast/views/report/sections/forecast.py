@@ -4,16 +4,18 @@ from itertools import cycle
 
 import polars as pl
 
+from bbcast.elections.options import OTHER
 from bbcast.errors import counted
-from bbcast.views import words
+from bbcast.views import outcome_words, words
 from bbcast.views.report.charts.canvas import series
 from bbcast.views.report.charts.lines import over_waves
 from bbcast.views.report.charts.rows import bars, dots
-from bbcast.views.report.content import Content, method_name, with_option_names
+from bbcast.views.report.content import Content, method_name
 from bbcast.views.report.palette import DISTINCT, GREY, MARKERS, METHOD_STYLES, RESULT, Style
-from bbcast.views.report.parts import Exhibit, Section, table
-from bbcast.views.report.sections.columns import MARGIN, METHOD, WAVE, forecast_columns
-from bbcast.views.words import Row, number, p_value, signed
+from bbcast.views.report.parts import Exhibit, Section
+from bbcast.views.report.sections.columns import MARGIN, METHOD, WAVE, forecast_columns, option_column
+from bbcast.views.report.tables import table
+from bbcast.views.words import Row, number, signed
 
 
 def section(content: Content) -> Section:
@@ -21,50 +23,67 @@ def section(content: Content) -> Section:
     if rows is None or shares is None or lead is None:
         return Section("")
     trend = rows.filter(method=lead["method"])
-    shares = with_option_names(shares.filter(method=lead["method"]))
-    last_shares = shares.filter(wave=lead["wave"]).sort("share", descending=True, maintain_order=True)
-    if trend.height == 1:
-        exhibits = [_shares(content, last_shares)]
-    elif content.sides:
-        exhibits = [_margin_trend(content, trend, lead)]
-    else:
-        exhibits = [_shares(content, last_shares), _share_trend(content, shares, last_shares["option"].to_list())]
-    if content.sides:
-        exhibits.append(_methods(content, rows.filter(wave=lead["wave"]), lead))
-    return Section("The forecast", exhibits)
-
-
-def last_move(content: Content) -> str:
-    change, lead = content.overall("change"), content.lead
-    if change is None or lead is None:
-        return ""
-    moves = change.filter(wave=lead["wave"], method=lead["method"])
-    return words.move_sentence(moves.row(0, named=True), content.details) if moves.height else ""
-
-
-def _margin_trend(content: Content, trend: pl.DataFrame, lead: Row) -> Exhibit:
-    method, result = lead["method"], lead["actual_margin"]
-    style = Style(f"{method_name(method)} forecast", content.leader_colour(lead["margin"]), "o")
-    chart = over_waves(trend, {method: style}, "method", MARGIN, signed=True, result=result)
-    columns, caption = (
-        [WAVE, *forecast_columns(content)],
-        "Each point is one wave's forecast, had the vote been held then.",
+    last_shares = shares.filter(wave=lead["wave"], method=lead["method"]).sort(
+        "share", descending=True, maintain_order=True
     )
-    if (change := content.overall("change")) is not None:
-        trend = trend.join(change, ["wave", "method"], "left", maintain_order="left")
-        columns += [("Move", "change", signed), ("p", "p", p_value)]
-    if lead["margin_low"] is not None:
+    exhibits = []
+    if trend.height > 1 and content.sides:
+        exhibits.append(_margin_trend(content, trend, lead))
+    has_many_parties = len(set(content.details.options) - {OTHER}) > 2
+    if has_many_parties or not exhibits:
+        exhibits.append(_shares(content, last_shares))
+    if trend.height > 1 and (has_many_parties or not content.sides):
+        exhibits.append(_share_trend(content, trend, last_shares["option"].to_list()))
+    if content.sides and rows["method"].n_unique() > 1:
+        exhibits.append(_methods(content, rows.filter(wave=lead["wave"]), lead))
+    return Section(f"The {content.kind}", exhibits)
+
+
+def trend_sentences(content: Content) -> str:
+    """The last move, and the one since the first wave."""
+    if content.lead is None:
+        return ""
+    sentences = []
+    for name, sentence in (("change", words.move_sentence), ("since_first", outcome_words.since_first_sentence)):
+        if (rows := content.latest(content.overall(name), content.lead["method"])) is not None:
+            sentences.append(sentence(rows.row(0, named=True), content.details))
+    return words.sentences(*sentences)
+
+
+def _margin_trend(content: Content, waves: pl.DataFrame, lead: Row) -> Exhibit:
+    details, result = content.details, lead["actual_margin"]
+    colour = content.leader_colour(lead["margin"])
+    first = waves.row(0, named=True)
+    finding = (
+        f"From {words.lead(first['margin'], details)} in {first['wave']} "
+        f"to {words.lead(lead['margin'], details)} in {lead['wave']}."
+    )
+    caption = f"Each point is one wave's {method_name(lead['method']).lower()} {content.kind}, as things stood then."
+    columns = [WAVE, *forecast_columns(content)]
+    styles = {"each": Style("Each wave", colour, "o")}
+    lines = waves.select("wave", *MARGIN, line=pl.lit("each"))
+
+    trend = content.overall("trend")
+    latest = content.latest(trend, lead["method"])
+    if trend is not None and latest is not None:
+        smoothed = trend.filter(method=lead["method"]).select("wave", "smoothed", "low", "high")
+        waves = waves.join(smoothed, "wave", "left", maintain_order="left")
+        columns.insert(1, ("Smoothed", "smoothed", signed))
+        styles = {"each": Style("Each wave", GREY, "o", dashed=True), "smoothed": Style("Smoothed", colour, "")}
+        smooth_line = waves.select(
+            "wave", margin="smoothed", margin_low="low", margin_high="high", line=pl.lit("smoothed")
+        )
+        lines = pl.concat([lines.drop("margin_low", "margin_high"), smooth_line], how="diagonal")
+        finding += f" {outcome_words.smoothed_sentence(latest.row(0, named=True), details)}"
+        caption += " The smoothed line weighs each wave against the earlier ones, so no later wave changes it."
+    if lines["margin_low"].count():
         caption += (
             f" The band is its {content.interval}. Errors that two waves share cancel, so a move can be real "
-            f"even where the intervals overlap; it counts as real if p is under {words.REAL_CHANGE}."
+            "even where the intervals overlap."
         )
-    first = trend.row(0, named=True)
-    finding = (
-        f"From {words.lead(first['margin'], content.details)} in {first['wave']} "
-        f"to {words.lead(lead['margin'], content.details)} in {lead['wave']}."
-    )
-    key = [style, RESULT] if result is not None else [style]
-    return Exhibit("The trend", finding, {content.margin_axis: chart}, caption, table(trend, *columns), key)
+    chart = over_waves(lines, styles, "line", MARGIN, signed=True, result=result)
+    key = [*styles.values()] if result is None else [*styles.values(), RESULT]
+    return Exhibit("The trend", finding, {content.margin_axis: chart}, caption, [table(waves, *columns)], key)
 
 
 def _methods(content: Content, rows: pl.DataFrame, lead: Row) -> Exhibit:
@@ -75,7 +94,7 @@ def _methods(content: Content, rows: pl.DataFrame, lead: Row) -> Exhibit:
     chart = dots(labels, series(style, rows, *MARGIN), styles, True, lead["actual_margin"])
     margins = rows["margin"].drop_nulls().sort()
     low, high = (words.lead(margins[end], content.details) for end in (0, -1))
-    caption = f"Each method's margin in {lead['wave']}."
+    caption = f"Each method's margin{content.in_wave}."
     if rows["margin_low"].count():
         caption += f" Bands are {content.interval}s."
     if rows["n"].null_count():
@@ -88,43 +107,48 @@ def _methods(content: Content, rows: pl.DataFrame, lead: Row) -> Exhibit:
         f"They range from {low} to {high}." if rows.height > 1 else f"The only one has {low}.",
         {content.margin_axis: chart},
         caption,
-        table(rows, METHOD, *forecast_columns(content)),
+        [table(rows, METHOD, *forecast_columns(content))],
         key,
     )
 
 
 def _shares(content: Content, rows: pl.DataFrame) -> Exhibit:
-    top, names = rows.row(0, named=True), rows["option"].to_list()
+    top = rows.row(0, named=True)
+    names = [content.name(option) for option in rows["option"]]
+    colours = [content.colours[option] for option in rows["option"]]
     shares = series(METHOD_STYLES[top["method"]], rows, "share", "low", "high")
-    caption = f"By the {top['method']} forecast for {top['wave']}, if held today."
+    caption = f"By {content.forecast_name(top['method'])}."
     return Exhibit(
-        "Shares of the vote",
-        f"{top['option']} has the most, at {top['share']:.1f}%.",
-        {"Percent": bars(names, [shares], [content.colours[name] for name in names])},
+        "Shares of the vote" if content.details.is_election else "Shares",
+        f"{names[0]} has the most, at {top['share']:.1f}%.",
+        {"Percent": bars(names, [shares], colours)},
         caption if top["low"] is None else f"{caption} Lines are {content.interval}s.",
-        table(rows, *_SHARE_COLUMNS),
+        [
+            table(
+                rows,
+                option_column(content),
+                ("Share", "share", number),
+                ("Low", "low", number),
+                ("High", "high", number),
+            )
+        ],
     )
 
 
-def _share_trend(content: Content, rows: pl.DataFrame, largest_first: list[str]) -> Exhibit:
-    drawn: dict[str, Style] = {}
-    for name, marker in zip(largest_first[: len(DISTINCT)], cycle(MARKERS), strict=False):
-        drawn[name] = Style(name, content.colours[name], marker)
-    top = rows.filter(option=largest_first[0])
-    which = "each option" if len(drawn) == len(largest_first) else f"the {counted(len(drawn), 'largest option')}"
+def _share_trend(content: Content, waves: pl.DataFrame, largest_first: list[str]) -> Exhibit:
+    styles: dict[str, Style] = {}
+    for option, marker in zip(largest_first[: len(DISTINCT)], cycle(MARKERS), strict=False):
+        styles[f"share_{option}"] = Style(content.name(option), content.colours[option], marker)
+    lines = waves.unpivot(list(styles), index="wave")
+    name, shares = content.name(largest_first[0]), waves[f"share_{largest_first[0]}"]
+    which = "each option" if len(styles) == len(largest_first) else f"the {counted(len(styles), 'largest option')}"
+    columns = [(f"{content.name(option)} %", f"share_{option}", number) for option in largest_first]
     return Exhibit(
-        "The trend",
-        f"{largest_first[0]} went from {top['share'][0]:.1f}% in {top['wave'][0]} to {top['share'][-1]:.1f}%.",
-        {"Percent": over_waves(rows, drawn, "option", ["share"])},
-        f"The {top['method'][0]} forecast for {which}. A move is tested only where a margin is named (--margin).",
-        table(rows, WAVE, *_SHARE_COLUMNS),
-        list(drawn.values()),
+        "The trend in shares" if content.sides else "The trend",
+        f"{name} went from {shares[0]:.1f}% in {waves['wave'][0]} to {shares[-1]:.1f}%.",
+        {"Percent": over_waves(lines, styles, "variable", ["value"])},
+        f"The {method_name(waves['method'][0]).lower()} {content.kind} for {which}. "
+        "Small moves may be no more than noise.",
+        [table(waves, WAVE, *columns)],
+        list(styles.values()),
     )
-
-
-_SHARE_COLUMNS = (
-    ("Option", "option", str),
-    ("Share", "share", number),
-    ("Low", "low", number),
-    ("High", "high", number),
-)

@@ -1,30 +1,35 @@
-"""What was left out or altered: kinds and counts, never a respondent's cells."""
+"""Every row accounted for, and the answers that the forecast left out or altered: counts, never anyone's cells."""
 
 import polars as pl
 
+from bbcast.commands.details import RowCount
 from bbcast.errors import counted
 from bbcast.views.basis import row_account
 from bbcast.views.report.content import Content
-from bbcast.views.report.parts import Section, table
-from bbcast.views.report.sections.columns import PEOPLE, WAVE
-from bbcast.views.words import sentences
+from bbcast.views.report.parts import Section
 
 
-def section(content: Content) -> Section:
-    waves, problems = content.tables["report-waves"], content.tables.get("report-problems", pl.DataFrame())
-    items = [
-        (
-            f"{counted(row['n'], row['unit'])} {row['effect']}: {row['problem']}.",
-            f"In {row['files']}" + (f"; under {row['columns']}." if row["columns"] else "."),
-        )
-        for row in problems.iter_rows(named=True)
-    ]
-    summary = f"The report rests on {counted(int(waves['n'].sum()), 'interview')} in {counted(waves.height, 'wave')}."
-    return Section(
-        "What was left out",
-        summary=sentences(
-            summary, row_account(content.details.rows), "No answer was found invalid." if problems.is_empty() else ""
-        ),
-        items=items + [(remark, "") for remark in content.details.provenance.remarks],
-        table=table(waves, WAVE, PEOPLE, ("Questions asked", "questions", str)),
-    )
+def section(content: Content, polls: list[Content]) -> Section:
+    """Of the whole report. `polls` are its separate polls, or the report itself."""
+    accounts = [row_account(content.details.rows)]
+    if len(polls) > 1:
+        accounts = [f"{poll.wave}. {row_account(_rows(poll))}" for poll in polls] + [f"In all. {accounts[0]}"]
+    elif content.has_waves:
+        accounts = [f"Over all {counted(content.tables['report-waves'].height, 'wave')}. {accounts[0]}"]
+
+    introduction = f"The {content.kind} rests on those who chose an option. Each row is one interview."
+    items = []
+    if "report-problems" in content.tables:
+        for row in content.tables["report-problems"].filter("in_forecast").iter_rows(named=True):
+            where = f" (under {row['columns']})" if row["columns"] else ""
+            items.append(f"{counted(row['n'], row['unit'])} {row['effect']}: {row['problem']}{where}.")
+    items += content.details.provenance.remarks
+    return Section("What was left out", paragraphs=[introduction, *accounts], items=items)
+
+
+def _rows(poll: Content) -> RowCount:
+    read = int(poll.tables["report-waves"]["rows"].sum())
+    if "report-left_out" not in poll.tables:
+        return RowCount(read, {})
+    by_reason = poll.tables["report-left_out"].group_by("reason", maintain_order=True).agg(pl.sum("rows"))
+    return RowCount(read, dict(by_reason.rows()))

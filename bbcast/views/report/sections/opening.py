@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bbcast.elections.regions import WHOLE
-from bbcast.views import basis, words
-from bbcast.views.report.content import Content
+from bbcast.views import basis, outcome_words, words
+from bbcast.views.report.content import Content, fieldwork
 from bbcast.views.report.palette import INK
-from bbcast.views.report.sections.college import favourite
-from bbcast.views.report.sections.forecast import last_move
+from bbcast.views.report.sections.college import favourite, leading_college
+from bbcast.views.report.sections.forecast import trend_sentences
 from bbcast.views.report.sections.regions import tally
+from bbcast.views.report.sections.seats import leading_seats
 from bbcast.views.rows import last_wave, leading_method, leading_rows
 from bbcast.views.words import Row, chance
 
@@ -24,49 +25,76 @@ class KeyNumber(NamedTuple):
 class Opening(NamedTuple):
     subject: str
     headline: str
-    summary: str
-    numbers: list[KeyNumber]
+    paragraphs: Sequence[str]
+    byline: str
+    numbers: Sequence[KeyNumber] = ()
 
 
-def opening(content: Content) -> Opening:
-    """That of one poll."""
+def opening(polls: Sequence[Content]) -> Opening:
+    """That of one poll, or of separate ones, none of which is the latest."""
+    content = polls[0]
+    if len(polls) == 1:
+        headline, paragraphs = _findings(content)
+        when = fieldwork(content.tables["report-waves"].tail(1)) or (content.wave if content.has_waves else "")
+        numbers = _numbers(content, content.lead) if content.lead else []
+        return Opening(_subject(content, when), headline, paragraphs, _byline(content), numbers)
+    paragraphs = [basis.separate_polls(content.details)]
+    for poll in polls:
+        headline, more = _findings(poll)
+        paragraphs.append(words.sentences(f"{poll.wave}: {headline}.", *more))
+    return Opening(_subject(content), f"{len(polls)} separate polls", paragraphs, _byline(content))
+
+
+def _findings(content: Content) -> tuple[str, list[str]]:
+    """One poll's headline, and the paragraphs below it."""
     details, wave = content.details, content.wave
-    subject = f"{_election(content)} · {wave}"
     row, overall = content.lead, content.overall()
     if row is None or overall is None:
-        method = leading_method(content.states)
         summary = words.sentences(
-            basis.basis(content.lead_by_state),
-            "The poll gives no national forecast.",
-            basis.anchoring(method, wave, details),
+            basis.basis(content.lead_by_state, details),
+            f"The poll covers too few {content.region}s for a national figure.",
+            basis.anchoring(leading_method(content.states), wave, details),
         )
-        return Opening(subject, f"If held today, {tally(content)}", summary, [])
-    region, place = content.only_region, last_wave(overall)
-    where = f" in {content.region_name(region)}" if region and region != WHOLE else ""
-    headline = f"If held today{where}, {words.standing(row, details)}"
+        return _headline(content, tally(content)), [summary]
+    place = last_wave(overall)
     poll = basis.poll_alone(place)
+    headline = _headline(content, words.standing(row, details))
     if far := basis.far_from_the_poll(row["method"], wave, details, poll):
         headline = f"{headline}. {far.removesuffix('.')}"
     summary = words.sentences(
-        basis.basis(leading_rows(place)), basis.anchoring(row["method"], wave, details, poll), last_move(content)
+        basis.basis(leading_rows(place), details), basis.anchoring(row["method"], wave, details, poll)
     )
-    return Opening(subject, headline, summary, _numbers(content, row))
+    college, seats = leading_college(content), leading_seats(content)
+    split = "" if college is None else outcome_words.split_sentence(row, college, details)
+    if seats is not None:  # who can govern matters more than who is ahead
+        summary = f"{headline}. {summary}"
+        headline = outcome_words.seats_sentence(seats, details).removesuffix(".")
+    return headline, [
+        split,
+        words.sentences(summary, basis.what_if(row["method"], wave, details)),
+        trend_sentences(content),
+    ]
 
 
-def opening_of_several(polls: Sequence[Content]) -> Opening:
-    """That of separate polls, none of which is the latest."""
-    paragraphs = [basis.separate_polls(polls[0].details)]
-    for content in polls:
-        each = opening(content)
-        paragraphs += [f"{content.wave}: {each.headline}.", each.summary]
-    return Opening(_election(polls[0]), f"{len(polls)} separate polls", words.sentences(*paragraphs), [])
+def _headline(content: Content, finding: str) -> str:
+    region = content.only_region
+    where = f" in {content.region_name(region)}" if region and region != WHOLE else ""
+    return f"{words.when(content.details)}{where}, {finding}"
 
 
-def _election(content: Content) -> str:
-    if not content.details.election:
-        return "Forecast"
-    _, office, year = content.details.election.split("-")
-    return f"{year} US {'presidential' if office == 'president' else office.title()} election"
+def _subject(content: Content, when: str = "") -> str:
+    """The poll's title, its election and its dates, as far as they are known."""
+    election = ""
+    if content.details.election:
+        _, office, year = content.details.election.split("-")
+        election = f"{year} US {'presidential' if office == 'president' else office.title()} election"
+    return " · ".join(part for part in (content.poll.title, election, when) if part) or "Poll report"
+
+
+def _byline(content: Content) -> str:
+    poll = content.poll
+    facts = {"Sponsor": poll.sponsor, "Conducted by": poll.pollster, "Population": poll.population, "Mode": poll.mode}
+    return " ".join(f"{heading}: {text.rstrip('.')}." for heading, text in facts.items() if text)
 
 
 def _numbers(content: Content, row: Row) -> list[KeyNumber]:
@@ -77,13 +105,14 @@ def _numbers(content: Content, row: Row) -> list[KeyNumber]:
         label = words.margin_name(details) if words.is_outsider(row, details) else "Margin"
         numbers.append(KeyNumber(label, words.lead(margin, details), interval or "No interval", colour))
     if row["p_lead"] is not None:
-        leader, likely = words.leaders_chance(row, details)
-        detail = "In votes, if held today"
-        numbers.append(KeyNumber(f"Chance {leader} is ahead", likely, detail, content.colours[leader]))
+        leader = row["leader"] or details.side_ahead(margin)
+        detail = "In votes" if content.details.is_election else "In the population"
+        label = f"Chance {content.name(leader)} is ahead"
+        numbers.append(KeyNumber(label, chance(row["p_leader"]), detail, content.colours[leader]))
     if top := favourite(content):
-        name, colour = top["option"], content.colours[top["option"]]
+        name, colour = content.name(top["option"]), content.colours[top["option"]]
         interval = f"On average; {content.interval}: {top['low']:.0f} to {top['high']:.0f}"
         numbers.append(KeyNumber(f"{name} electoral votes", f"{top['votes']:.0f}", interval, colour))
         majority = chance(top["p_majority"])
-        numbers.append(KeyNumber(f"Chance {name} wins", majority, "In the electoral college, if held today", colour))
+        numbers.append(KeyNumber(f"Chance {name} wins", majority, "In the electoral college", colour))
     return numbers

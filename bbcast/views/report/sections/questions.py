@@ -7,8 +7,9 @@ from bbcast.views import words
 from bbcast.views.report.charts.lines import over_waves
 from bbcast.views.report.content import Content, method_name
 from bbcast.views.report.palette import METHOD_STYLES, RESULT
-from bbcast.views.report.parts import Exhibit, Section, table
-from bbcast.views.report.sections.columns import MARGIN, METHOD, WAVE, forecast_columns
+from bbcast.views.report.parts import Exhibit, Section
+from bbcast.views.report.sections.columns import MARGIN, METHOD, forecast_columns, wave_column
+from bbcast.views.report.tables import table
 from bbcast.views.rows import last_wave
 
 
@@ -21,8 +22,10 @@ def _weights(content: Content) -> list[Exhibit]:
         return []
     weights = weights.select("wave", **{question: 100 * pl.col(f"weight_{question}") for question in QUESTIONS})
     styles = {question: METHOD_STYLES[question] for question in QUESTIONS}
-    *_, overall = weights.iter_rows(named=True)
-    by_wave = weights.head(-1).unpivot(index="wave")
+    if weights["wave"][-1] == "all":  # the mean over the waves, which a separate poll's table lacks
+        weights = weights.head(-1)
+    overall = weights.select(pl.mean(*QUESTIONS)).row(0, named=True)
+    by_wave = weights.unpivot(index="wave")
     on_average = ", ".join(f"{method_name(question).lower()} {overall[question]:.0f}%" for question in QUESTIONS)
     return [
         Exhibit(
@@ -31,7 +34,7 @@ def _weights(content: Content) -> list[Exhibit]:
             {"Weight in percent": over_waves(by_wave, styles, "variable", ["value"])},
             f"Each question's weight in the bootstrap forecast, averaged over the {content.region}s. "
             "The weights are fitted to the answers alone, never to the result.",
-            table(weights, WAVE, *((method_name(question), question, words.number) for question in QUESTIONS)),
+            [table(weights, *wave_column(content), *((method_name(each), each, words.number) for each in QUESTIONS))],
             list(styles.values()),
         )
     ]
@@ -49,16 +52,16 @@ def _own_against_polls(content: Content) -> list[Exhibit]:
     caption = "Own intention is what ordinary polls ask, so a wide gap may mean an unusual sample."
     if rows["wave"].n_unique() > 1:
         caption += " A flat line is one final average, repeated for every wave."
-    if own["margin_low"] is not None:
+    if not rows.filter(method="own")["margin_low"].has_nulls():
         caption += f" The band is the {content.interval}."
     return [
         Exhibit(
             "Own intention against other polls",
-            f"In {own['wave']}, own intention has {words.lead(own['margin'], content.details)} "
+            f"Own intention{content.during(own['wave'])} has {words.lead(own['margin'], content.details)} "
             f"and the poll average {words.lead(polls['margin'], content.details)}.",
             {content.margin_axis: over_waves(rows, styles, "method", MARGIN, signed=True, result=result)},
             caption,
-            table(rows, WAVE, METHOD, *forecast_columns(content)),
+            [table(rows, *wave_column(content), METHOD, *forecast_columns(content))],
             [*styles.values()] if result is None else [*styles.values(), RESULT],
             "In place of Figure S4",
         )

@@ -11,11 +11,14 @@ from bbcast.views.report.charts.rows import bars, dots
 from bbcast.views.report.charts.tiles import tile_map
 from bbcast.views.report.content import Content
 from bbcast.views.report.palette import BLANK, GREY, METHOD_STYLES, Style, tint
-from bbcast.views.report.parts import Exhibit, Section, TableColumn, table
+from bbcast.views.report.parts import Exhibit, Section
+from bbcast.views.report.sections.college import leading_college
 from bbcast.views.report.sections.columns import MARGIN, forecast_columns, region_column
+from bbcast.views.report.tables import Table, table
 from bbcast.views.rows import leading_method, regions_led
 
 _MIN_ON_A_MAP, _MAX_BARS, _CLOSEST = 10, 25, 12
+_MAX_UNFOLDED = 60
 _LEADS = {"0–5": 0.25, "5–15": 0.55, "15+": 1.0}  # the strength of each one's colour
 
 
@@ -46,24 +49,26 @@ def _map(content: Content, rows: pl.DataFrame) -> Exhibit:
     key = _leader_key(content, rows.filter(~pl.col("leader").is_in(content.sides)))
     if content.sides:
         first, second = (
-            [Style(f"{side} {size}", tint(content.colours[side], _LEADS[size])) for size in _LEADS]
+            [Style(f"{content.name(side)} {size}", tint(content.colours[side], _LEADS[size])) for size in _LEADS]
             for side in content.sides
         )
         key = first[::-1] + second + key
-    caption = f"{_basis(rows)} All states, and DC, are drawn the same size."
+    caption = f"{_basis(content, rows)} All states, and DC, are drawn the same size."
     if rows.height < 51:
         caption += " Grey ones have no forecast."
     return Exhibit(
-        "The map", f"{tally(content)}.", {_axis(content): tile_map(tiles)}, caption, _table(content, rows), key
+        "The map", f"{tally(content)}.", {_axis(content): tile_map(tiles)}, caption, [_table(content, rows)], key
     )
 
 
 def _bars(content: Content, rows: pl.DataFrame) -> Exhibit:
     rows, leads = _ranked(content, rows)
     charts = {_axis(content): bars(_names(content, rows), [leads], _colours(content, rows), bool(content.sides))}
-    caption = words.sentences(_basis(rows), f"Lines are {content.interval}s." if rows["margin_low"].count() else "")
+    caption = words.sentences(
+        _basis(content, rows), f"Lines are {content.interval}s." if rows["margin_low"].count() else ""
+    )
     return Exhibit(
-        "Who leads where", f"{tally(content)}.", charts, caption, _table(content, rows), _leader_key(content, rows)
+        "Who leads where", f"{tally(content)}.", charts, caption, [_table(content, rows)], _leader_key(content, rows)
     )
 
 
@@ -76,23 +81,28 @@ def _distribution(content: Content, rows: pl.DataFrame) -> Exhibit:
     else:
         led = regions_led(rows).with_columns(percent=100 * pl.col("count") / rows.height)
         percent = series(METHOD_STYLES[rows["method"][0]], led, "percent")
-        charts = {f"Percent of {content.region}s led": bars(led["leader"].to_list(), [percent], _colours(content, led))}
-    caption = f"{_basis(rows)} The table has all {rows.height:,} {content.region}s."
+        charts = {
+            f"Percent of {content.region}s led": bars(
+                [content.name(leader) for leader in led["leader"]], [percent], _colours(content, led)
+            )
+        }
+    caption = f"{_basis(content, rows)} The table has all {rows.height:,} {content.region}s."
     return Exhibit(
-        "Who leads where", f"{tally(content)}.", charts, caption, _table(content, rows), _leader_key(content, rows)
+        "Who leads where", f"{tally(content)}.", charts, caption, [_table(content, rows)], _leader_key(content, rows)
     )
 
 
 def _closest(content: Content, every: pl.DataFrame) -> Exhibit:
     rows = every.sort("lead", maintain_order=True).head(_CLOSEST)
-    finding = f"The closest is {content.region_name(rows['state'][0])}, with {rows['lead'][0]:.1f} points in it."
+    gap = f"{rows['lead'][0]:.1f}" if rows["lead"][0] >= 0.05 else "under 0.1"
+    finding = f"The closest is {content.region_name(rows['state'][0])}, with {gap} points in it."
     rows, leads = _ranked(content, rows)
     styles = [Style("", colour, "o") for colour in _colours(content, rows)]
     charts = {_axis(content): dots(_names(content, rows), leads, styles, bool(content.sides))}
     caption = f"The {rows.height} smallest leads."
     if rows["margin_low"].count():
         caption += f" Bands are {content.interval}s: where one crosses zero, either side could well be ahead."
-    return Exhibit("The closest races", finding, charts, caption, _table(content, rows), _leader_key(content, rows))
+    return Exhibit("The closest races", finding, charts, caption, [], _leader_key(content, rows))
 
 
 def _ranked(content: Content, rows: pl.DataFrame) -> tuple[pl.DataFrame, Series]:
@@ -109,8 +119,8 @@ def _axis(content: Content) -> str:
     return content.margin_axis if content.sides else "Lead over the runner-up, in points"
 
 
-def _basis(rows: pl.DataFrame) -> str:
-    return f"By the {leading_method(rows)} forecast for {rows['wave'][0]}, if held today."
+def _basis(content: Content, rows: pl.DataFrame) -> str:
+    return f"By {content.forecast_name(leading_method(rows))}."
 
 
 def _colours(content: Content, rows: pl.DataFrame) -> list[str]:
@@ -118,14 +128,17 @@ def _colours(content: Content, rows: pl.DataFrame) -> list[str]:
 
 
 def _leader_key(content: Content, rows: pl.DataFrame) -> list[Style]:
-    return [Style(f"{name} leads", content.colours[name]) for name in regions_led(rows)["leader"]]
+    return [Style(f"{content.name(name)} leads", content.colours[name]) for name in regions_led(rows)["leader"]]
 
 
-def _table(content: Content, rows: pl.DataFrame) -> list[TableColumn]:
+def _table(content: Content, rows: pl.DataFrame) -> Table:
+    """Folded away if it is very long, or if the college's races name every region anyway."""
+    is_folded = leading_college(content) is not None or rows.height > _MAX_UNFOLDED
     return table(
         rows,
         region_column(content),
-        ("Leader", "leader", str),
+        ("Leader", "leader", content.name),
         ("Lead", "lead", words.number),
         *forecast_columns(content),
+        title="" if is_folded else f"Every {content.region}",
     )
