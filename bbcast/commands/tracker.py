@@ -43,7 +43,8 @@ class Tracker:
             yield from self._trend_rows(previous, wave, forecasts, moves)
         first = self._first_of.get(wave.label)
         if first and compared and "trend" in wanted:
-            yield from self._change_rows("since_first", first, wave, forecasts, self._moves(first, wave, forecasts))
+            chosen = [each for each in forecasts if wave.is_chosen(each)]
+            yield from self._change_rows("since_first", first, wave, chosen, self._moves(first, wave, chosen))
         self._remember(wave)
 
     def _moves(

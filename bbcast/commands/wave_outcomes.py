@@ -36,6 +36,7 @@ class WaveOutcomes:
         self._outcomes = {method: self._plan(method) for method in self._states if not METHODS[method].yardstick}
         if self._settings.draws:
             run_draws(self.model, self._outcomes, study.given)
+            self.model.sample.totals.samplers.clear()  # they are large, and a later wave may keep the model
         if study.given:
             self._keep_to_given()
 
@@ -48,8 +49,11 @@ class WaveOutcomes:
         """Whether the request wants more of this forecast than its point."""
         if METHODS[forecast.method].yardstick:
             return False
-        is_chosen = forecast.recommended.any() or forecast.method in self._settings.methods
-        return bool(self.is_latest or self.request.every_method or is_chosen)
+        return self.is_latest or self.request.every_method or self.is_chosen(forecast)
+
+    def is_chosen(self, forecast: Forecast) -> bool:
+        """Whether it is recommended anywhere, or named after --method."""
+        return bool(forecast.recommended.any()) or forecast.method in self._settings.methods
 
     def summary(self, method: str, national: bool) -> Summary | None:
         outcomes = self._outcomes.get(method, Outcomes())
@@ -176,9 +180,7 @@ class WaveOutcomes:
                 f"in wave {self.label}, and needs {FEWEST_DRAWS}"
             )
             cure = "Give more --draws, or something likelier"
-        named = self._settings.methods
-        is_chosen = method in named or (states.recommended.any() and not named.intersection(METHODS))
-        if self.is_latest and is_chosen:
+        if self.is_latest and self.is_chosen(states):
             raise BbcastError(cause, cure)
         text = f"A method has no rows where --given holds in under {FEWEST_DRAWS} of its draws."
         self._study.log.note(text, f"{method} in {self.label}")

@@ -58,17 +58,19 @@ def batch_sizes(sums: Floats, draws: int) -> list[int]:
 def draw_sums(sums: Floats, states: list[StateSampler], draws: int, rng: Random) -> Iterator[Floats]:
     """(term, draw, state), in batches of draws. `sums` is (term, 1, state)."""
     terms = len(sums)
-    heavy = [np.hstack(state.heavy) if state.heavy else None for state in states]
     roots = [None if state.light is None else matrix_root(state.light) for state in states]
+    light_sums = sums.copy()
+    for position, state in enumerate(states):
+        for people in state.heavy:
+            light_sums[:, 0, position] -= people.sum(1)
     for count in batch_sizes(sums, draws):
-        drawn = np.empty((terms, len(states), count))
-        for state, (people, root) in enumerate(zip(heavy, roots, strict=True)):
-            drawn[:, state] = sums[:, :, state]
-            if people is not None and people.size:
-                drawn[:, state] += people @ rng.standard_exponential((people.shape[1], count)) - people.sum(1)[:, None]
+        drawn = np.zeros((len(states), terms, count))
+        for of_state, state, root in zip(drawn, states, roots, strict=True):
+            for people in state.heavy:
+                of_state += people @ rng.standard_exponential((people.shape[1], count))
             if root is not None:
-                drawn[:, state] += root @ rng.standard_normal((terms, count))
-        yield np.ascontiguousarray(drawn.swapaxes(1, 2))
+                of_state += root @ rng.standard_normal((terms, count))
+        yield np.add(drawn.transpose(1, 2, 0), light_sums, order="C")
 
 
 def matrix_root(covariance: Floats) -> Floats:

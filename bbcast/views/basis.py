@@ -6,7 +6,7 @@ import polars as pl
 from bbcast.arrays import Floats
 from bbcast.commands.details import Details, RowCount
 from bbcast.errors import counted, listed
-from bbcast.methods import BEST_FIRST
+from bbcast.methods import BEST_FIRST, METHODS
 from bbcast.methods.core.swing import Swing
 from bbcast.views.rows import leading_method
 from bbcast.views.words import Row, figure_kind, lead
@@ -18,7 +18,7 @@ _MUCH_SMALLER = 0.75  # an effective size, as a fraction of the count
 def basis(rows: pl.DataFrame, details: Details | None = None) -> str:
     """Which forecast these rows of one wave are, and from how many people."""
     method = leading_method(rows)
-    sentence = f"This is the {method} {figure_kind(details) if details else 'forecast'}"
+    sentence = f"This is the {METHODS[method].label.lower()} {figure_kind(details) if details else 'forecast'}"
     if details is None or details.names_waves:
         sentence += f" for {rows['wave'][0]}"
     people, effective = int(rows["n"].sum()), rows["effective_n"].sum()
