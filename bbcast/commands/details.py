@@ -1,6 +1,6 @@
 """What the views of a poll need to know besides its tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
@@ -32,6 +32,12 @@ class RowCount(NamedTuple):
         return self.read - sum(self.left_out.values())
 
 
+class WaveFacts(NamedTuple):
+    covers_nation: bool
+    effective_n: Mapping[str, float]  # by method, of all its states together
+    kept_draws: Mapping[str, int]  # by method: those in which --given holds
+
+
 class Details(NamedTuple):
     options: Sequence[str]
     sides: tuple[str, ...]  # the margin is the first minus the second; empty without a margin
@@ -59,7 +65,8 @@ class Details(NamedTuple):
     parliament: Parliament | None
     swings: Mapping[str, Swing] = {}  # by wave
     college_draws: Mapping[str, Mapping[str, Floats]] = {}  # by latest wave and method, each (table's row, draw)
-    kept_draws: Mapping[str, Mapping[str, int]] = {}  # by latest wave and method: those in which --given holds
+    latest: Mapping[str, WaveFacts] = {}  # by each poll's latest wave
+    asked_differently: Collection[tuple[str, str]] = ()  # earlier and later waves, compared on what both asked
     since_first: pl.DataFrame | None = None  # like the change table: each poll's latest wave against its first
     provenance: Provenance = Provenance()
 

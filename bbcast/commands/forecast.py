@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 
 import polars as pl
 
+from bbcast.arrays import Floats
+from bbcast.commands.details import WaveFacts
 from bbcast.commands.point_forecasts import national_refusal, point_forecasts
 from bbcast.commands.request import Request as Request
 from bbcast.commands.request import missing_tables, schemas
@@ -13,6 +15,7 @@ from bbcast.commands.tracker import Tracker
 from bbcast.commands.wave_outcomes import WaveOutcomes
 from bbcast.methods import METHODS
 from bbcast.methods.core.forecast import WaveForecasts
+from bbcast.methods.core.swing import Swing
 from bbcast.outcomes.scoring import national_accuracy, state_accuracy
 from bbcast.result import Result, Rows, frame
 
@@ -57,20 +60,18 @@ class _Collector:
         self.command = "national" if national else "forecast"
         self._rows: dict[str, Rows] = defaultdict(list)
         self._tracker = Tracker(study, national)
-        self._details = study.details()
+        self._swings: dict[str, Swing] = {}
+        self._latest: dict[str, WaveFacts] = {}
+        self._college_draws: dict[str, dict[str, Floats]] = {}
 
     def add(self, wave: WaveOutcomes) -> None:
         for name, columns in [*wave.rows(self.national), *self._tracker.rows(wave)]:
             self._rows[name].append({"wave": wave.label} | columns)
-        details = self._details
-        if swing := wave.model.swing:
-            details = details._replace(swings={**details.swings, wave.label: swing})
+        if swing := wave.swing():
+            self._swings[wave.label] = swing
         if wave.is_latest:
-            details = details._replace(
-                college_draws={**details.college_draws, wave.label: wave.college_draws()},
-                kept_draws={**details.kept_draws, wave.label: wave.kept_draws()},
-            )
-        self._details = details
+            self._latest[wave.label] = wave.facts()
+            self._college_draws[wave.label] = wave.college_draws()
 
     def result(self, wanted: Collection[str], missing: dict[str, str]) -> Result:
         main = "national" if self.national else "states"
@@ -81,11 +82,17 @@ class _Collector:
                 tables[name] = table if name == "races" else self._by_state(table)
         if "accuracy" in wanted:
             tables["accuracy"] = national_accuracy(tables[main]) if self.national else state_accuracy(tables[main])
-        if not self._details.swings:
+        if not self._swings:
             missing["swing"] = METHODS["baseline"].needs
         if "seats" in wanted and tables["seats"].is_empty():
             missing.setdefault("seats", "a forecast of every region that has seats")
-        details = self._details._replace(since_first=tables["since_first"])
+        details = self.study.details()._replace(
+            swings=self._swings,
+            latest=self._latest,
+            college_draws=self._college_draws,
+            since_first=tables["since_first"],
+            asked_differently=self._tracker.asked_differently,
+        )
         return self.study.result({name: tables[name] for name in wanted}, missing, details)
 
     def _by_state(self, table: pl.DataFrame) -> pl.DataFrame:

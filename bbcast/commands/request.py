@@ -9,6 +9,8 @@ from bbcast.commands.study import Study
 from bbcast.outcomes.scoring import NEEDS_RESULTS
 from bbcast.result import Schema, columns
 
+_NEEDS_MARGIN = "--margin, to say whose lead to follow"
+
 
 class Request(NamedTuple):
     """The names of the tables to make. The last two fields save time on the waves before a poll's latest."""
@@ -42,6 +44,8 @@ def missing_tables(study: Study) -> dict[str, str]:
     if election.electoral_votes is None:
         needs = "a state column, and --electoral-votes or an --election for president from 2012 on"
         missing["college"] = missing["races"] = needs
+    if election.margin is None:
+        missing["swing"] = _NEEDS_MARGIN
     if election.parliament is None:
         missing["seats"] = "--seats"
     return missing
@@ -49,7 +53,7 @@ def missing_tables(study: Study) -> dict[str, str]:
 
 def _moves_need(study: Study) -> str | None:
     if study.election.margin is None:
-        return "--margin, to say whose lead to follow"
+        return _NEEDS_MARGIN
     if len(study.waves) < 2:
         return "two waves or more"
     if not study.series.previous:

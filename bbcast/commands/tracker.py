@@ -23,6 +23,7 @@ class Tracker:
         series = study.series
         self._compared_with = series.since(study.since) if study.since else series.previous
         self._first_of = {} if study.since else {poll[-1]: poll[0] for poll in series.polls if len(poll) > 2}
+        self.asked_differently: set[tuple[str, str]] = set()  # pairs of an earlier wave and a later
         self._to_come = {wave.label for wave in study.waves}
         self._models: dict[str, Model] = {}
         self._smoothers: dict[str, dict[str, Smoother]] = {}  # by wave and method
@@ -58,6 +59,8 @@ class Tracker:
     ) -> Iterator[tuple[str, Columns]]:
         for forecast in forecasts:
             if move := moves.get(forecast.method):
+                if not move.asked_the_same:
+                    self.asked_differently.add((earlier, wave.label))
                 shown = wave.shown(forecast, self._national)
                 shown = shown[~np.isnan(move.change[shown])]
                 keys = {"previous": earlier, "state": self._study.names[shown], "method": forecast.method}

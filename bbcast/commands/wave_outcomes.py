@@ -5,12 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from bbcast.arrays import Floats, Ints
+from bbcast.commands.details import WaveFacts
 from bbcast.commands.request import Request
 from bbcast.commands.study import Study
 from bbcast.elections.options import OTHER
 from bbcast.errors import BbcastError, listed
-from bbcast.methods import METHODS
+from bbcast.methods import BEST_FIRST, METHODS
 from bbcast.methods.core.forecast import Forecast, WaveForecasts
+from bbcast.methods.core.swing import Swing
 from bbcast.outcomes import tables
 from bbcast.outcomes.college import College
 from bbcast.outcomes.draws import Outcomes, run_draws
@@ -66,7 +68,7 @@ class WaveOutcomes:
     def rows(self, national: bool) -> Iterator[tuple[str, Columns]]:
         """Runs of rows, each with its table's name."""
         election, level, wanted = self._election, self._settings.level, self.request.of(national)
-        if self.model.swing:
+        if self.model.swing and election.margin:
             yield "swing", tables.swing_columns(self.model.swing, election)
         for forecast in self.forecasts(national):
             key = {"method": forecast.method}
@@ -94,8 +96,28 @@ class WaveOutcomes:
         """By method, the electoral votes by (contender, draw)."""
         return {method: each.college.won for method, each in self._outcomes.items() if each.college}
 
-    def kept_draws(self) -> dict[str, int]:
-        return {method: each.count for method, each in self._outcomes.items()}
+    def facts(self) -> WaveFacts:
+        effective_n = {}
+        for method in self._outcomes:
+            estimator = self.model.estimators[method]
+            effective_n[method] = float(estimator.effective(estimator.weighted_states, self._states[method].known)[0])
+        covers_nation = any(each.recommended.any() for each in self._nation.values())
+        return WaveFacts(covers_nation, effective_n, {method: each.count for method, each in self._outcomes.items()})
+
+    def swing(self) -> Swing | None:
+        """How a baseline was moved, if one was. The poll's own figure is one that a table has, where there is one."""
+        swing = self.model.swing
+        if swing is None or swing.method not in self._states:
+            return None
+        moved = self._states[swing.method].known
+        of_the_poll = [method for method in BEST_FIRST if method != swing.method]
+        candidates = []
+        if moved.sum() == 1:
+            candidates = [self._states[method].point[:, moved] for method in of_the_poll if method in self._states]
+        elif swing.method in self._nation:
+            candidates = [self._nation[method].point for method in of_the_poll if method in self._nation]
+        known = [shares[:, 0] for shares in candidates if not np.isnan(shares).any()]
+        return swing._replace(poll=known[0]) if known else swing
 
     def _plan(self, method: str) -> Outcomes:
         """What to gather from a method's draws."""

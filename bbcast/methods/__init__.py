@@ -63,8 +63,7 @@ _IN_TABLE_ORDER = [
         "Anchored",
         "The previous result, moved by a swing. The poll, any recalled votes and the swing expected before any poll "
         "each count by how accurate they have been. A region moves further only as far as its own sample, and those of "
-        "regions like it, can be trusted. In a US presidential race it expects a close result, so it understates a "
-        "landslide.",
+        "regions like it, can be trusted.",
         "a baseline for the polled regions, from --baseline or an --election that has one",
         rank=1,
     ),

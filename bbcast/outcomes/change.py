@@ -28,6 +28,7 @@ class Move(NamedTuple):
     overlap: Floats
     noise: Floats  # the later wave's part of the move's variance
     earlier_noise: Floats
+    asked_the_same: bool  # if not, the move is of what both waves asked
 
     def columns(self, shown: Ints) -> dict[str, Any]:
         t = ratio(self.change, self.se)
@@ -44,7 +45,8 @@ def moves_between(
     if matches.by_chance:
         log.note("Many ids that two waves share are in another region, so their overlap may be mere chance.")
     models = comparable(before, after, matches)
-    if models is None or models[0].sample.poll is not before.sample.poll or models[1] is not after:
+    asked_the_same = models is not None and models[0].sample.poll is before.sample.poll and models[1] is after
+    if not asked_the_same:
         text = "Where two waves asked different things, their move is measured on what both asked."
         log.note(text, f"{before.sample.wave.label} and {after.sample.wave.label}")
     if models is None:
@@ -66,7 +68,7 @@ def moves_between(
         earlier_size, size = _freedom(before, method, national), _freedom(after, method, national)
         noise = variance * ratio(earlier_size, earlier_size + size)  # the smaller wave is the noisier
         shared = overlap.sum(keepdims=True) if national else overlap
-        moves[method] = Move(change, se, earlier_size + size, shared, noise, variance - noise)
+        moves[method] = Move(change, se, earlier_size + size, shared, noise, variance - noise, asked_the_same)
     return moves
 
 

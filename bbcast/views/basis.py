@@ -18,18 +18,21 @@ _MUCH_SMALLER = 0.75  # an effective size, as a fraction of the count
 def basis(rows: pl.DataFrame, details: Details | None = None) -> str:
     """Which forecast these rows of one wave are, and from how many people."""
     method = leading_method(rows)
-    sentence = f"This is the {METHODS[method].label.lower()} {figure_kind(details) if details else 'forecast'}"
+    sentence = f"This is the {_adjective(method)} {figure_kind(details) if details else 'forecast'}"
     if details is None or details.names_waves:
         sentence += f" for {rows['wave'][0]}"
-    people, effective = int(rows["n"].sum()), rows["effective_n"].sum()
+    others = rows.filter(pl.col("method") != method)
+    people, effective = int(rows["n"].sum()), float(rows["effective_n"].sum())
+    if details and "state" in rows.columns and rows.height > 1 and others.is_empty():
+        effective = details.latest[rows["wave"][0]].effective_n.get(method, effective)
     if people:
         sentence += f", from {counted(people, 'respondent')}"
         if effective < _MUCH_SMALLER * people:
             sentence += f" (an effective sample of {effective:,.0f})"
-    others = rows.filter(pl.col("method") != method)
     if others.height:
-        stand_ins = listed(f"{state} ({name})" for state, name in others.select("state", "method").rows())
-        return f"{sentence}. Where it has none, the next best stands in: {stand_ins}."
+        place = details.place if details else str
+        exceptions = listed(f"{place(state)} ({_adjective(name)})" for state, name in others["state", "method"].rows())
+        return f"{sentence}. Another method is the best at hand in {exceptions}."
     return f"{sentence}."
 
 
@@ -39,7 +42,7 @@ def poll_alone(place: pl.DataFrame) -> Row | None:
     return next((others[method] for method in BEST_FIRST if method in others), None)
 
 
-def anchoring(method: str, wave: str, details: Details, poll: Row | None = None) -> str:
+def anchoring(method: str, wave: str, details: Details, poll: Row | None = None, of_regions: bool = False) -> str:
     """How the poll moved a baseline, if it did. It follows a headline, and repeats none of its figures."""
     swing = _swing_of(method, wave, details)
     if swing is None:
@@ -53,8 +56,8 @@ def anchoring(method: str, wave: str, details: Details, poll: Row | None = None)
     else:
         alone = figure(_poll_shares(swing, poll, details))
         text = f"The poll alone gives {alone} and the previous result was {figure(swing.baseline)}. "
-        if poll is None:
-            text += f"Overall, the forecast is {figure(swing.forecast)}. "
+        if of_regions:
+            text = f"{_area(wave, details)}, the forecast is {figure(swing.forecast)}. {text}"
     if swing.trust == 1:
         text += "All of the swing since then comes from the poll."
     else:
@@ -65,14 +68,19 @@ def anchoring(method: str, wave: str, details: Details, poll: Row | None = None)
             f"{figure(swing.recalled_baseline)} where they live"
         )
         weight = next((source.weight for source in swing.sources if source.name == "recall"), None)
-        text += ", so it was not used." if weight is None else f"; the change since then counts for {weight:.0%}."
+        if weight is None:
+            text += ", so it was not used."
+        else:
+            text += f"; the change since then makes up {100 * weight:.0f} of the poll's {swing.trust:.0%}."
     return text
 
 
-def far_from_the_poll(method: str, wave: str, details: Details, poll: Row | None = None) -> str:
+def far_from_the_poll(
+    method: str, wave: str, details: Details, poll: Row | None = None, of_regions: bool = False
+) -> str:
     """A sentence for the headline, where the forecast is far from the poll's own figure.
 
-    Without the `poll`'s row it is of several regions together, whose forecast the headline does not give.
+    A headline `of_regions` does not give the forecast of them all together, so then this does.
     """
     swing = _swing_of(method, wave, details)
     if swing is None:
@@ -81,8 +89,8 @@ def far_from_the_poll(method: str, wave: str, details: Details, poll: Row | None
     if abs(_points(shares - swing.forecast, swing, details)) <= _FAR_FROM_THE_POLL:
         return ""
     alone, forecast = _figure(shares, swing, details), _figure(swing.forecast, swing, details)
-    if poll is None:
-        return f"Overall, the poll alone gives {alone}, against this forecast's {forecast}."
+    if of_regions:
+        return f"{_area(wave, details)}, the poll alone gives {alone}, against this forecast's {forecast}."
     return f"The poll alone gives {alone}."
 
 
@@ -90,7 +98,7 @@ def what_if(method: str, wave: str, details: Details) -> str:
     """How many draws a what-if rests on, which is also how likely it is."""
     if not details.given:
         return ""
-    kept = details.kept_draws[wave].get(method, 0)
+    kept = details.latest[wave].kept_draws.get(method, 0)
     return f"The what-if holds in {kept:,} of {details.draws:,} draws, and the figures come from those."
 
 
@@ -105,6 +113,15 @@ def row_account(count: RowCount) -> str:
 def separate_polls(details: Details) -> str:
     why = "The waves share no region" if details.ordered else "Nothing settles the order of the waves"
     return f"{why}, so they are shown as {len(details.polls)} separate polls, with no move between them."
+
+
+def _adjective(method: str) -> str:
+    """As in `the own-intention forecast`."""
+    return METHODS[method].label.lower().replace(" ", "-")
+
+
+def _area(wave: str, details: Details) -> str:
+    return "Nationally" if details.latest[wave].covers_nation else f"Over these {details.region}s together"
 
 
 def _swing_of(method: str, wave: str, details: Details) -> Swing | None:

@@ -98,5 +98,5 @@ def smoothed_sentence(trend: Row, details: Details) -> str:
 
 def since_first_sentence(change: Row, details: Details) -> str:
     """From a row of the details' `since_first`."""
-    move = f"{abs(change['change']):.1f} points towards {details.name(details.side_ahead(change['change']))}"
+    move = words.move_size(change, details) + words.on_what_both_asked(change, details)
     return f"The whole move since {change['previous']}, {move}, {words.verdict(change['p'])}."

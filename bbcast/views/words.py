@@ -197,10 +197,22 @@ def college_sentence(college: pl.DataFrame, details: Details) -> str:
 
 def move_sentence(change: Row, details: Details) -> str:
     """From a row of the change table."""
-    move = f"{abs(change['change']):.1f} points towards {details.name(details.side_ahead(change['change']))}"
+    move, caveat = move_size(change, details), on_what_both_asked(change, details)
     if details.since:
-        return f"The move since {change['previous']}, {move}, {verdict(change['p'])}."
-    return f"The last move, {move} since {change['previous']}, {verdict(change['p'])}."
+        return f"The move since {change['previous']}, {move}{caveat}, {verdict(change['p'])}."
+    return f"The last move, {move} since {change['previous']}{caveat}, {verdict(change['p'])}."
+
+
+def move_size(change: Row, details: Details) -> str:
+    """`2.9 points towards rep`."""
+    if round(change["change"], 1) == 0:
+        return "0.0 points"
+    return f"{abs(change['change']):.1f} points towards {details.name(details.side_ahead(change['change']))}"
+
+
+def on_what_both_asked(change: Row, details: Details) -> str:
+    """Words to add where a move is not the gap between the two margins, as the waves asked different things."""
+    return " on what both waves asked" if (change["previous"], change["wave"]) in details.asked_differently else ""
 
 
 def verdict(p: float | None) -> str:

@@ -39,13 +39,18 @@ def test_a_folder_gets_every_table_with_the_contracts_columns_even_when_empty(cl
         "forecast-accuracy.csv": "wave,method,states,share_mae,margin_mae,bias,called,coverage,brier,same_states",
         "forecast-swing.csv": SWING,
         "national-swing.csv": SWING,
+        "forecast-races.csv": "wave,method,state,votes,margin,margin_low,margin_high,p_lead,p_tipping",
+        "national-races.csv": "wave,method,state,votes,margin,margin_low,margin_high,p_lead,p_tipping",
+        "forecast-trend.csv": "wave,state,method,margin,smoothed,low,high",
+        "national-trend.csv": "wave,method,margin,smoothed,low,high",
+        "national-seats.csv": "wave,method,option,seats,low,high,p_any,p_largest,p_majority",
         "forecast-shares.csv": "wave,state,method,option,share,low,high",
         "forecast-change.csv": "wave,previous,state,method,change,se,p,overlap",
         "national-national.csv": f"wave,method,recommended,n,population_covered,{SHARES},{SCORES},{LEADER}",
         "national-accuracy.csv": "method,waves,share_mae,margin_mae,bias,same_waves",
         "national-shares.csv": "wave,method,option,share,low,high",
         "national-change.csv": "wave,previous,method,change,se,p,overlap",
-        "national-college.csv": "wave,method,option,votes,low,high,p_majority",
+        "national-college.csv": "wave,method,option,votes,low,high,p_majority,p_tie",
     }
 
 

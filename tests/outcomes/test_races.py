@@ -52,18 +52,19 @@ def hand_count(draws, blocs):
     [
         ({}, ["dem", "rep", "other"]),
         ({"given": "PA=rep"}, ["dem", "rep", "other"]),
-        ({"margin": "a+b,c+d"}, ["a+b", "c+d"]),
+        ({"margin": "dem+a,rep+b"}, ["dem+a", "rep+b"]),
     ],
 )
 def test_the_college_and_tipping_points_equal_a_hand_count(options, blocs):
-    wave = random_wave(n=150, states=list(VOTES), options=tuple("abcd")) if "margin" in options else WAVE
+    wave = random_wave(n=150, states=list(VOTES), options=("dem", "rep", "a", "b")) if "margin" in options else WAVE
     result = bbcast.national(wave, **SAME, **options)
     totals, tipping = hand_count(bbcast.forecast(wave, table="draws", **SAME, **options).main, blocs)
 
     races = result["races"]
     assert dict(races["state", "votes"].rows()) == VOTES
     assert dict(races["state", "p_tipping"].rows()) == pytest.approx({s: tipping[s] / len(totals) for s in VOTES})
-    assert races["p_tipping"].is_sorted(descending=True) and races["p_tipping"].sum() == pytest.approx(1)
+    assert races["p_tipping"].is_sorted(descending=True)
+    assert races["p_tipping"].sum() == pytest.approx(1)
     assert result["college"]["option"].to_list() == blocs
     for bloc in blocs:
         found = row(result["college"], option=bloc)

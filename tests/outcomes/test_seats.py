@@ -97,7 +97,8 @@ def test_seats_by_region_equal_a_hand_count_of_the_draws(rule):
         regions = zip(votes, draw["state"], strict=True)
         counts.append(np.sum([one_seat_at_a_time(each, by_region[name], rule) for each, name in regions], axis=0))
     counts = np.array(counts)
-    assert (counts.sum(1) == 20).all() and table.head(5)["seats"].sum() == 20
+    assert (counts.sum(1) == 20).all()
+    assert table.head(5)["seats"].sum() == 20
     largest = counts == counts.max(1, keepdims=True)
     for position, party in enumerate(PARTIES[:4]):
         found, won = row(table, option=party), counts[:, position]

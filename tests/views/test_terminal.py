@@ -35,7 +35,7 @@ def screen(command, result):
     ("command", "expected"),
     [
         ("national", ["If held today", "electoral college", "closest", "The last move", "best"]),
-        ("forecast", ["If held today", "result", "states that all cover", "best"]),
+        ("forecast", ["If held today", "result", "50 states and DC that all cover", "best"]),
         ("fit", ["weighs own intention", "Mean weights by wave"]),
         ("hidden_voters", ["hide their choice", "poll average", "embarrassed"]),
         ("representativeness", ["their circles", "18-29", "closer"]),
@@ -126,8 +126,9 @@ def test_a_leader_without_a_clear_chance_is_in_a_toss_up():
 def test_the_headline_has_the_poll_beside_a_forecast_that_is_far_from_it():
     wave = pl.DataFrame({"own_dem": [100] * 70 + [0] * 30, "past_vote": ["dem", "rep"] * 50})
     text = prose("national", wave.with_columns(own_rep=100 - pl.col("own_dem")), **ELECTION)
-    assert "The poll alone gives dem +40.0, against this forecast's" in text
-    assert "the previous result was dem +2.2" in text
+    assert "The poll alone gives dem +40.0." in text
+    assert text.count("The poll alone") == 1
+    assert "The previous result was dem +2.2" in text
     assert "recall their last vote as dem +0.0, against a real dem +2.2" in text
 
 
@@ -141,7 +142,7 @@ def test_the_effective_size_and_every_row_are_accounted_for():
 def test_polls_that_share_no_region_are_each_shown_with_no_move():
     waves = {"west": random_wave(1, 50, ["CA"]), "south": random_wave(2, 50, ["TX"])}
     text, page = prose("forecast", waves), bbcast.report(waves).about["html"]
-    assert ("CA: If held" in text, "TX: If held" in text, "last move" in text) == (True, True, False)
+    assert ("California: If held" in text, "Texas: If held" in text, "last move" in text) == (True, True, False)
     assert ("in California" in page, "in Texas" in page, "last move" in page) == (True, True, False)
 
 

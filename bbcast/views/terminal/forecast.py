@@ -33,7 +33,9 @@ def _one_poll(result: Result) -> Iterator[Part]:
         yield from methods(last, result["shares"].filter(state=state), method, details)
         yield from trend(result, method, state)
         return
-    yield Lead(words.sentences(_headline(chosen, details), basis.far_from_the_poll(method, wave, details)))
+    yield Lead(
+        words.sentences(_headline(chosen, details), basis.far_from_the_poll(method, wave, details, of_regions=True))
+    )
     if details.sides and chosen.height > _CLOSEST:
         yield _closest(chosen, result["races"].filter(wave=wave), details)
     yield rests_on(chosen, method, details)
@@ -118,7 +120,7 @@ def _moves(change: pl.DataFrame, details: Details) -> str:
     moves = listed(
         f"{details.place(state)} ({words.lead(move, details)})" for state, move in real["state", "change"].rows()
     )
-    since = f"Since {change['previous'][0]}"
+    since = f"Since {change['previous'][0]}{words.on_what_both_asked(change.row(0, named=True), details)}"
     return (
         f"{since}, the move is real in {moves}."
         if moves

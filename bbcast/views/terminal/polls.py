@@ -31,9 +31,9 @@ def opening(
     With a `headline` of its own, the vote comes second. The sentences on `outcomes` follow it.
     """
     chosen = leading_rows(place)
-    row, poll = chosen.row(0, named=True), basis.poll_alone(place)
+    row = chosen.row(0, named=True)
     method, wave = row["method"], row["wave"]
-    far = basis.far_from_the_poll(method, wave, details, poll)
+    far = basis.far_from_the_poll(method, wave, details)
     if headline:
         yield Lead(headline)
         yield words.sentences(f"In the vote, {words.standing(row, details)}.", far, outcomes)
@@ -41,11 +41,11 @@ def opening(
         headline = words.sentences(words.headline(row, details), far)
         yield Lead(f"{name}: {headline}" if name else headline)
         yield outcomes
-    yield rests_on(chosen, method, details, poll)
+    yield rests_on(chosen, method, details)
 
 
-def rests_on(chosen: pl.DataFrame, method: str, details: Details, poll: words.Row | None = None) -> str:
+def rests_on(chosen: pl.DataFrame, method: str, details: Details) -> str:
     """A paragraph on the method, the respondents and the baseline behind one wave's leading rows."""
     wave = chosen["wave"][0]
-    anchoring = basis.anchoring(method, wave, details, poll)
+    anchoring = basis.anchoring(method, wave, details, of_regions=chosen.height > 1)
     return words.sentences(basis.basis(chosen, details), anchoring, basis.what_if(method, wave, details))
