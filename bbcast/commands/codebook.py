@@ -104,7 +104,8 @@ class _Trial:
                 Log(),
                 [],
                 columns=carried,
-                everyone=bool(carried),
+                everyone=not has_question,
+                needs_question=has_question,
             )
         except BbcastError as error:
             return error

@@ -78,8 +78,11 @@ def read_and_tabulate(inputs: Inputs, settings: Settings, options: ToplineOption
     """The topline of these files."""
     log = Log(settings.strict)
     layouts: list[Layout] = []
-    named = columns_to_read([*column_names(options.by), *column_names(options.question)])
-    survey = read_survey(inputs, settings, fields_read_by("topline"), {}, log, layouts, columns=named, everyone=True)
+    names = [*column_names(options.by), *column_names(options.question)]
+    fields, named = fields_read_by("topline"), columns_to_read(names)
+    survey = read_survey(
+        inputs, settings, fields, {}, log, layouts, columns=named, everyone=True, needs_question=not names
+    )
     made_up = any(MADE_UP in layout.header for layout in layouts)
     return topline_tables(survey, options, log, made_up)
 

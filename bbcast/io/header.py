@@ -44,7 +44,9 @@ def wording(extra_rows: Sequence[Row]) -> dict[int, str]:
     """By position, the text of the first extra header row, unless that only has import ids."""
     if not extra_rows or any('"ImportId"' in cell for cell in extra_rows[0]):
         return {}
-    return {position: cell.strip() for position, cell in enumerate(extra_rows[0]) if cell.strip()}
+    # SurveyMonkey puts `Response` under a question, and Qualtrics marks one that has a box for another answer.
+    texts = [cell.strip().removesuffix(" - Selected Choice") for cell in extra_rows[0]]
+    return {position: text for position, text in enumerate(texts) if text not in ("", "Response")}
 
 
 def _is_surveymonkeys(row: Row) -> bool:

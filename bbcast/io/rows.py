@@ -67,13 +67,22 @@ def _without_headers(table: Table, rows: pl.DataFrame, log: Log) -> pl.DataFrame
     """Files that were joined end to end repeat their header, which must then be the same."""
     names = _plain(pl.Series(table.header, dtype=pl.String)).to_list()
     texts = [cells for cells in file_columns(rows) if cells.dtype in (pl.String, pl.Categorical)]
-    is_header = _count_where(texts, lambda text: text.is_in(list(set(names) - {""}))) > 0
-    if len(texts) < 2 or not is_header.any():
-        return rows
     # Beside one name, own_trump counts as another under a header that has own_dem.
     stems = list({name.partition("_")[0] for name in names if name})
-    name_counts = _count_where(texts, lambda text: text.str.extract("^([^_]*)").is_in(stems))
-    is_header &= name_counts > max((rows.width - 1) / 2, 1)
+
+    def has_stem(text: pl.Series) -> pl.Series:
+        return text.str.extract("^([^_]*)").is_in(stems)
+
+    # A header has names in most columns. Categories are quick to search, and often show that there is none.
+    needed = max((rows.width - 1) // 2, 1) + 1
+    categories = [cells for cells in texts if cells.dtype == pl.Categorical]
+    at_most = _count_where(categories, has_stem) + (len(texts) - len(categories))
+    if (at_most < needed).all():
+        return rows
+    is_header = _count_where(texts, lambda text: text.is_in(list(set(names) - {""}))) > 0
+    is_header &= _count_where(texts, has_stem) >= needed
+    if not is_header.any():
+        return rows
     headers = rows.filter(is_header)
     for cells in file_columns(headers):
         differs = _plain(as_text(cells)).fill_null("") != names[int(cells.name)]

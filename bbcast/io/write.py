@@ -37,13 +37,22 @@ def _guarded(text: pl.Series) -> pl.Series:
     return ("'" + text).zip_with(is_formula, text).alias(text.name)
 
 
+def _may_hide_a_formula(series: pl.Series) -> bool:
+    """Whether it is categories that must be guarded as text. The others are written quicker as they are."""
+    if not isinstance(series.dtype, pl.Categorical):
+        return isinstance(series.dtype, pl.Enum)
+    labels = series.dtype.categories.to_series()
+    return not _guarded(labels).equals(labels)
+
+
 def to_csv(frame: pl.DataFrame) -> Iterator[bytes]:
     """The frame as CSV, in pieces, so that a large table is never held twice."""
     header = _guarded(pl.Series(frame.columns, dtype=pl.String))
 
+    as_text = [series.name for series in frame if _may_hide_a_formula(series)]
+
     def piece(start: int) -> bytes:
-        rows = rounded(frame.slice(start, _ROWS_AT_A_TIME))
-        rows = rows.cast({pl.selectors.categorical() | pl.selectors.enum(): pl.String})
+        rows = rounded(frame.slice(start, _ROWS_AT_A_TIME)).cast(dict.fromkeys(as_text, pl.String))
         columns = [_guarded(series) if series.dtype == pl.String else series for series in rows]
         named = pl.DataFrame([series.alias(name) for series, name in zip(columns, header, strict=True)])
         out = io.BytesIO()

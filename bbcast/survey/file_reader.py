@@ -48,6 +48,7 @@ class FileReader:
     spare_columns: Collection[str]  # which the run can do without
     levels: Levels
     everyone: bool
+    needs_question: bool
     log: Log
     layouts: list[Layout]
 
@@ -83,7 +84,7 @@ class FileReader:
             self.log.note(
                 "These answers and their slips are made up, and say nothing of a real election or real accuracy."
             )
-        if not any(map(layout.parts, QUESTIONS)) and not (self.everyone and self.columns):
+        if not any(map(layout.parts, QUESTIONS)) and self.needs_question:
             raise NoQuestion(table)
         try:
             if "weight" in self.fields and not layout.parts("weight"):

@@ -55,12 +55,13 @@ def read_survey(
     *,
     columns: Collection[str] = (),
     everyone: bool = False,
+    needs_question: bool = True,
     for_topline: Collection[str] | None = None,
 ) -> Survey:
     """The waves in these files, with the fields that every command reads, the `extras` and the export's `columns`.
 
     `layouts` gains how each file was understood, even if reading then fails. With `everyone`, those who have no
-    answer or no region stay in the waves, and a file needs none of the three questions.
+    answer or no region stay in the waves, and without `needs_question` a file may lack all three questions.
 
     With `for_topline`, the same reading also gives the survey's `topline`: its waves with everyone, and with those of
     these columns that can be read.
@@ -70,7 +71,9 @@ def read_survey(
     spare = for_topline or ()
     fields = _fields(settings, {*extras, *_mapped_fields(columns, book)})
     all_fields = fields | _mapped_fields(spare, book)
-    reader = FileReader(settings, book, keep, all_fields, columns, spare, levels, everyone, log, layouts)
+    reader = FileReader(
+        settings, book, keep, all_fields, columns, spare, levels, everyone, needs_question, log, layouts
+    )
     respondents = join([reader.read(source) for source in find_sources(inputs, log)])
     keep.finish(int(respondents.kept.sum()), log)
     _require_sources(book, fields, layouts)

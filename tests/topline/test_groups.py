@@ -104,3 +104,23 @@ def test_a_column_called_all_is_kept_apart_from_the_whole_sample():
     with pytest.raises(bbcast.UsageError, match="ALL"):
         bbcast.topline(poll(all=["all"]), by="all")
     assert groups(poll(all=["all"]), "ALL") == [("all", 1)]
+
+
+def test_the_state_can_be_the_only_question():
+    table = bbcast.topline(pl.DataFrame({"state": ["Ohio", "OH", "OH", "Texas"]}), question="state")["topline"]
+    assert dict(table["option", "share"].rows()) == {"OH": 75, "TX": 25}
+
+
+@pytest.mark.parametrize(
+    ("header", "heading"),
+    [
+        ("Respondent ID,Like it?\n,Response", {}),
+        (
+            "ResponseId,Like it?\nResponse ID,Do you? - Selected Choice\n" + ",".join(['{"ImportId":"x"}'] * 2),
+            {"Like it?": "Do you?"},
+        ),
+    ],
+)
+def test_a_survey_tools_own_words_head_no_question(save, header, heading):
+    result = bbcast.topline(save(f"{header}\n1,Yes\n2,No\n"), question="Like it?")
+    assert result.about["topline"].wording == heading

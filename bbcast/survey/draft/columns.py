@@ -168,12 +168,12 @@ def read_columns(table: Table, log: Log, skipped: Collection[int] = ()) -> list[
     question = ""
     for position, name in enumerate(names):
         wording = table.wording.get(position, "")[:_LONGEST_WORDING]
-        # SurveyMonkey heads only the first of a question's columns, and puts `Response` under most.
+        # SurveyMonkey heads only the first of a question's columns.
         question = name or question
         if position in skipped:
             continue
         heading = question if wording else name
-        if key(wording) == "response" or words_of(wording) == words_of(name):
+        if words_of(wording) == words_of(name):
             wording = ""
         is_distinct = name_key(name) and name_counts[name_key(name)] == 1
         source = name if is_distinct else f"column {position + 1}"
