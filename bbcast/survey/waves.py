@@ -154,7 +154,7 @@ def _leave_out_non_voters(respondents: Respondents, parts: Parts, answered: Bool
         backs = {name: pl.any_horizontal(pl.col(f"{name}_{part}") > 0 for part in parts[name]) for name in questions}
         respondents.frame = respondents.frame.with_columns(**backs)
         decided = _any(respondents, [pl.col(name) for name in parts if name in respondents])
-        respondents.leave_out("undecided or not voting", ~decided)
+        respondents.leave_out("undecided, or chose no option", ~decided)
 
 
 def _split(respondents: Respondents, grouping: Grouping, regions: int) -> list[pl.DataFrame]:

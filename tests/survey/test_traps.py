@@ -163,7 +163,7 @@ def test_every_row_is_accounted_for(save):
         "a repeated id": 1,
         "no valid answer": 1,
         "no answer (blank, or coded as missing)": 1,
-        "undecided or not voting": 1,
+        "undecided, or chose no option": 1,
         "not in a US state": 1,
         "more cells than the header": 1,
     }
