@@ -35,7 +35,8 @@ def forecast_results(study: Study, request: Request) -> dict[str, Result]:
     missing = missing_tables(study)
     possible = request.without(missing)
     collectors = [_Collector(study, national) for national in (False, True) if request.of(national)]
-    for_draws = study.settings.draws > 0 and bool({*possible.states, *possible.nation} - {"swing"})
+    beyond_points = {*possible.states, *possible.nation} - {"swing"}
+    for_draws = study.settings.draws > 0 and bool(beyond_points or study.given)
     for forecasts in point_forecasts(study, not request.states, for_draws):
         refusal = national_refusal(forecasts, study.log) if len(collectors) == 2 else None
         if refusal:

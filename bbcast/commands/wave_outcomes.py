@@ -21,7 +21,8 @@ from bbcast.outcomes.seats import Seats
 from bbcast.outcomes.summary import Summary
 from bbcast.outcomes.tables import Columns
 
-_NEED_INTERVALS = {"states", "national", "shares", "draws", "trend"}
+_NEED_STATE_INTERVALS = {"states", "accuracy", "shares", "draws", "trend"}
+_NEED_NATIONAL_INTERVALS = {"national", "shares", "trend"}
 
 
 class WaveOutcomes:
@@ -107,8 +108,8 @@ class WaveOutcomes:
     def swing(self) -> Swing | None:
         """How a baseline was moved, if one was. The poll's own figure is one that a table has, where there is one."""
         swing = self.model.swing
-        if swing is None or swing.method not in self._states:
-            return None
+        if swing is None or self._study.given:
+            return swing
         moved = self._states[swing.method].known
         of_the_poll = [method for method in BEST_FIRST if method != swing.method]
         candidates = []
@@ -130,14 +131,13 @@ class WaveOutcomes:
         if not self._settings.draws:
             return outcomes
 
-        # A what-if moves the point forecasts too, and the scores need the intervals.
-        needing = _NEED_INTERVALS | {"accuracy", "seats"} if self._study.given else _NEED_INTERVALS
+        is_what_if = self._study.given is not None  # it moves the point forecasts too
         with_races = "races" in (*request.states, *request.nation)
-        for_states = with_races or not (needing | {"accuracy"}).isdisjoint(request.states)
-        if (of_states and for_states) or (outcomes.seats and self._study.given):
+        for_states = with_races or not _NEED_STATE_INTERVALS.isdisjoint(request.states)
+        if (of_states and for_states) or (is_what_if and (of_states or of_nation)):
             with_shares, with_draws = "shares" in request.states, "draws" in request.states
             outcomes.states = Summary(self._election, self._settings, len(states.known), with_shares, with_draws)
-        if of_nation and not needing.isdisjoint(request.nation):
+        if of_nation and (is_what_if or not _NEED_NATIONAL_INTERVALS.isdisjoint(request.nation)):
             outcomes.nation = Summary(self._election, self._settings, 1, "shares" in request.nation)
         if of_states and (with_races or "college" in request.nation):
             outcomes.college = self._college(states, with_races)

@@ -34,11 +34,10 @@ class Seats:
         members = np.array([[option in bloc for option in self._options] for bloc in blocs])
         columns = {"option": ["+".join(bloc) for bloc in blocs], "seats": members @ seats}
         if self._batches:
-            by_party = np.concatenate(self._batches, axis=1)
-            won = members @ by_party
+            won = members @ np.concatenate(self._batches, axis=1)
             columns["low"], columns["high"] = interval(won.T, level, whole=True)
             columns["p_any"] = (won > 0).mean(1)
-            columns["p_largest"] = [_p_largest(by_party, inside) for inside in members]
+            columns["p_largest"] = _p_largest(won, members, len(self._options))
             columns["p_majority"] = (won > self._parliament.seats / 2).mean(1)
         return columns
 
@@ -59,8 +58,16 @@ class Seats:
         return np.asarray(apportion(votes, parliament.by_region[has_seats], parliament.rule).sum(-1))
 
 
-def _p_largest(by_party: Floats, inside: Bools) -> float:
-    """The chance that these parties together have more seats than any other. Those that tie share the draw."""
-    together, rivals = by_party[inside].sum(0), by_party[~inside]
-    is_unbeaten = (rivals <= together).all(0)
-    return float(ratio(is_unbeaten, 1 + (rivals == together).sum(0)).mean())
+def _p_largest(won: Floats, members: Bools, parties: int) -> list[float]:
+    """Each row's chance of having the most seats. Those that tie share the draw.
+
+    A party's rivals are the other parties. A coalition's are the parties and coalitions wholly outside it.
+    """
+    chances = []
+    for row, inside in enumerate(members):
+        is_rival = ~(members & inside).any(1)
+        if row < parties:
+            is_rival[parties:] = False
+        is_unbeaten = (won[is_rival] <= won[row]).all(0)
+        chances.append(float(ratio(is_unbeaten, 1 + (won[is_rival] == won[row]).sum(0)).mean()))
+    return chances

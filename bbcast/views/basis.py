@@ -49,30 +49,34 @@ def anchoring(method: str, wave: str, details: Details, poll: Row | None = None,
         return ""
 
     def figure(shares: Floats) -> str:
-        return _figure(shares, swing, details)
+        return _figure(shares, swing, details, naming=False)
 
     if far_from_the_poll(method, wave, details, poll):
-        text = f"The previous result was {figure(swing.baseline)}. "
+        text = f"The previous result was {_figure(swing.baseline, swing, details)}. "
     else:
-        alone = figure(_poll_shares(swing, poll, details))
-        text = f"The poll alone gives {alone} and the previous result was {figure(swing.baseline)}. "
+        alone = _figure(_poll_shares(swing, poll, details), swing, details)
+        text = f"poll alone gives {alone} and the previous result was {figure(swing.baseline)}. "
         if of_regions:
-            text = f"{_area(wave, details)}, the forecast is {figure(swing.forecast)}. {text}"
-    if swing.trust == 1:
-        text += "All of the swing since then comes from the poll."
+            text = f"{_area(wave, details)}, the {text}The forecast is {figure(swing.forecast)}. "
+        else:
+            text = f"The {text}"
+    is_all_poll = round(swing.trust, 9) == 1
+    if is_all_poll:
+        text += "All of the swing comes from the poll."
     else:
         text += f"The poll counts for {swing.trust:.0%} of the swing, and the swing expected beforehand for the rest."
-    if swing.recalled is not None and swing.recalled_baseline is not None:
-        text += (
-            f" Respondents recall their last vote as {figure(swing.recalled)}, against a real "
-            f"{figure(swing.recalled_baseline)} where they live"
-        )
-        weight = next((source.weight for source in swing.sources if source.name == "recall"), None)
-        if weight is None:
-            text += ", so it was not used."
-        else:
-            text += f"; the change since then makes up {100 * weight:.0f} of the poll's {swing.trust:.0%}."
-    return text
+    if swing.recalled is None or swing.recalled_baseline is None:
+        return text
+
+    text += (
+        f" Respondents recall their last vote as {figure(swing.recalled)}, against a real "
+        f"{figure(swing.recalled_baseline)} where they live"
+    )
+    weight = next((source.weight for source in swing.sources if source.name == "recall"), None)
+    if weight is None:
+        return f"{text}, so it was not used."
+    part = "of the swing" if is_all_poll else "as part of the poll's weight"
+    return f"{text}; the change since then counts for {weight:.0%} {part}."
 
 
 def far_from_the_poll(
@@ -142,8 +146,10 @@ def _points(shares: Floats, swing: Swing, details: Details) -> float:
     return 100 * float(shares[swing.forecast.argmax()] if details.signs is None else details.signs @ shares)
 
 
-def _figure(shares: Floats, swing: Swing, details: Details) -> str:
+def _figure(shares: Floats, swing: Swing, details: Details, naming: bool = True) -> str:
+    """`dem +3.1`, or without a margin `42.0% for s`. Unless `naming`, a sentence has already said whose share it is."""
     points = _points(shares, swing, details)
     if details.sides:
         return lead(points, details)
-    return f"{points:.1f}% for {details.name(details.options[int(swing.forecast.argmax())])}"
+    largest = details.name(details.options[int(swing.forecast.argmax())])
+    return f"{points:.1f}% for {largest}" if naming else f"{points:.1f}%"

@@ -147,7 +147,10 @@ def headline(row: Row, details: Details) -> str:
     if row["p_lead"] is None:
         return f"{opening}."
     leader, likely = leaders_chance(row, details)
-    return f"{opening} ({interval(row, details)}). The chance that {leader} is ahead is {likely}."
+    ends = interval(row, details)
+    if not details.is_election:
+        ends = ends.replace("interval:", "interval of the gap:", 1)
+    return f"{opening} ({ends}). The chance that {leader} is ahead is {likely}."
 
 
 def regions(states: Iterable[str], details: Details, noun: bool = True) -> str:

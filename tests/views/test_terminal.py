@@ -149,3 +149,41 @@ def test_polls_that_share_no_region_are_each_shown_with_no_move():
 def test_a_report_takes_a_region_that_xml_cannot_hold():
     wave = pl.DataFrame({"state": ["a\uffffb", "c"], "own_dem": 60, "own_rep": 40})
     assert "a?b" in bbcast.report(wave, draws=0).about["html"]
+
+
+def test_names_come_from_the_codebook_or_else_the_header(save):
+    wave = save("own_S,own_SD\n" + "100,0\n" * 60 + "0,100\n" * 40, "export_final.csv")
+    codebook = save('[poll]\ntitle = "October poll"\n[poll.names]\ns = "Social Democrats"\n', "poll.toml")
+    text = prose("national", wave, map=codebook)
+    assert text.startswith("October poll If held today, Social Democrats leads SD by 20.0 points")
+    assert "export_final" not in text
+    assert bbcast.national(wave, map=codebook).headline.startswith("If held today, Social Democrats leads SD")
+
+
+def test_dc_is_no_state_and_the_closest_races_come_first_by_name():
+    states = ["DC", "CA", "NY", "WA", "PA", "TX", "UT", "ID", "WY"]
+    dem = pl.Series([90, 70, 65, 60, 52, 45, 35, 30, 25] * 200)
+    text = prose("forecast", pl.DataFrame({"state": states * 200, "own_dem": dem, "own_rep": 100 - dem}))
+    assert text.startswith("If held today, dem leads in 4 states and DC, rep in 4. The closest is Pennsylvania")
+    assert re.search(r"The closest races .*? Pennsylvania \+4.0 .*? Texas -10.0 .*? Washington \+20.0", text)
+
+
+def test_a_yes_or_no_survey_is_no_election():
+    text = prose("national", pl.DataFrame({"own_Yes": [100] * 60 + [0] * 40, "own_No": [0] * 60 + [100] * 40}))
+    assert text.startswith("At present, Yes has 60.0% and No 40.0%")
+    assert not re.search("held|vote|election|forecast", text)
+
+
+def test_the_poll_alone_and_the_effective_size_are_the_same_in_every_view():
+    wave = random_wave(n=900).with_columns(weight=pl.col("weight") * (1 + 5 * (pl.col("state") < "M")))
+    best = row(bbcast.national(wave, draws=0, **ELECTION).main, method="bootstrap")
+    for command, method in [("national", None), ("national", "anchored"), ("forecast", None)]:
+        text = prose(command, wave, method=method, draws=0, **ELECTION)
+        assert re.findall(r"poll alone gives \w+ \+(\d+\.\d)", text) == [f"{abs(best['margin']):.1f}"]
+        assert f"an effective sample of {best['effective_n']:.0f})" in text
+
+
+def test_a_move_says_when_the_waves_asked_different_things():
+    wave = random_wave(n=200, states=["TX"])
+    text = prose("forecast", {"a": wave, "b": wave.drop("^social.*$")}, draws=50, **ELECTION)
+    assert "The last move, 0.0 points since a on what both waves asked, is within the noise" in text

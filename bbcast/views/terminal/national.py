@@ -3,6 +3,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from bbcast.commands.details import details_of
+from bbcast.elections.options import OTHER
 from bbcast.result import Result
 from bbcast.views import outcome_words, words
 from bbcast.views.rows import last_wave, leading_method
@@ -37,6 +38,8 @@ def _one_poll(result: Result) -> Iterator[Part]:
     if races["p_tipping"].count():
         yield races_grid("The likeliest tipping points", races.head(_TIPPING_POINTS), details)
     yield from methods(last, result["shares"], method, details)
+    if details.seats is None and len(set(details.options) - {OTHER}) > 3 and not details.election:
+        yield "For a parliament, --seats N shares out its seats and says who can govern."
     yield from trend(result, method)
     if (result["accuracy"]["waves"] > 1).any():
         yield _accuracy(result["accuracy"], bool(details.sides))

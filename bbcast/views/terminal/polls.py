@@ -28,7 +28,7 @@ def opening(
 ) -> Iterator[Part]:
     """The headline of one region or the nation, from its rows in one wave, and what it rests on.
 
-    With a `headline` of its own, the vote comes second. The sentences on `outcomes` follow it.
+    After a `headline` of its own, any margin comes second. The sentences on `outcomes` follow it.
     """
     chosen = leading_rows(place)
     row = chosen.row(0, named=True)
@@ -36,7 +36,8 @@ def opening(
     far = basis.far_from_the_poll(method, wave, details)
     if headline:
         yield Lead(headline)
-        yield words.sentences(f"In the vote, {words.standing(row, details)}.", far, outcomes)
+        vote = f"In the vote, {words.standing(row, details)}." if details.sides else ""
+        yield words.sentences(vote, far, outcomes)
     else:
         headline = words.sentences(words.headline(row, details), far)
         yield Lead(f"{name}: {headline}" if name else headline)
