@@ -1,7 +1,8 @@
-"""Writes the sample waves and raking targets again."""
+"""Writes the sample waves, the export and the raking targets again."""
 
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 import bbcast
@@ -19,6 +20,31 @@ def without_invalid_answers(waves):
         waves = waves.with_columns(pl.when(is_valid).then(box).alias(box) for box in boxes)
     return waves
 
+
+def state_export():
+    """An ordinary poll of Pennsylvania, in a pollster's own names and labels."""
+    people = bbcast.simulate(election="us-president-2024", respondents=25_000, seed=1)["wave"]
+    people = people.filter(state="PA").head(800)
+    rng = np.random.default_rng(0)
+    luck = pl.Series(100 * rng.random(people.height))
+    dem, rep = pl.col("own_dem").fill_null(0), pl.col("own_rep").fill_null(0)
+    vote = pl.when(pl.Series(rng.random(people.height) < 0.05)).then(pl.lit("Not sure"))
+    vote = vote.when(luck < dem).then(pl.lit("Kamala Harris")).when(luck < dem + rep).then(pl.lit("Donald Trump"))
+    recalled = {"dem": "Joe Biden", "rep": "Donald Trump", "other": "Someone else", "none": "Did not vote"}
+    return people.select(
+        "made_up",
+        respondent_id=pl.int_range(1, pl.len() + 1),
+        interview_date="date",
+        home_state=pl.lit("Pennsylvania"),
+        final_weight="weight",
+        vote_2024=vote.otherwise(pl.lit("Someone else")),
+        vote_2020=pl.col("past_vote").cast(pl.String).replace(recalled),
+        gender=pl.Series(rng.choice(["Female", "Male"], people.height)),
+        age="age",
+    )
+
+
+state_export().write_csv(HERE / "export.csv")
 
 for year, election, count in (("2018", "us-house-2018", 3), ("2020", "us-president-2020", 6)):
     waves = without_invalid_answers(bbcast.simulate(election=election, waves=count)["wave"])

@@ -50,3 +50,11 @@ def test_links_lead_to_a_file_and_a_heading(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_prints_what_its_commands_print(tmp_path):
+    """Apart from the first, which says how to install, each block of text is some paragraphs of their output."""
+    output = run(["bash", "-e", "-c", "export COLUMNS=80\n" + "\n".join(fenced(PAGES[0], "sh"))], tmp_path)
+    paragraphs = [paragraph for block in fenced(PAGES[0], "text")[1:] for paragraph in block.strip().split("\n\n")]
+    assert len(paragraphs) > 3
+    assert [paragraph for paragraph in paragraphs if paragraph not in output] == []
