@@ -30,7 +30,7 @@ from bbcast.survey.fields import OurColumn
 from bbcast.survey.filters import Filter
 from bbcast.survey.layout import Layout, find_layout, header_score
 from bbcast.survey.respondents import File, Respondents
-from bbcast.survey.unread import refuse_unread_states
+from bbcast.survey.unread import refuse_unread_states, refuse_unread_weight
 
 _BALANCE = columns("wave", "variable", "level", "before", "after", "target")
 
@@ -59,7 +59,7 @@ def weight_tables(file: Input, settings: WeightSettings, compact: bool = False) 
 
     respondents = Respondents.of(File(layout, source.label, False, 0, cells.lines))
     decode(respondents, cells, {}, log)
-    log.add_invalid(list(respondents.problems("weight", respondents.kept)), len(respondents), "weights")
+    start = _starting_weights(respondents, settings, log)
     variables = census_variables(respondents, book, settings, log) if settings.variables else []
     variables += [each.matched(table, cells, positions[each.name], book.missing) for each in given]
     output = own_columns(table, cells, book)
@@ -67,7 +67,6 @@ def weight_tables(file: Input, settings: WeightSettings, compact: bool = False) 
     del table, cells  # and with them the file's bytes
 
     progress.now("Raking")
-    start = respondents.frame["weight"].to_numpy() if "weight" in respondents else np.ones(len(respondents))
     waves = _rows_by_wave(respondents, start)
     raked = rake_waves(start, waves, variables, settings.trim)
     for summary in raked.summaries:
@@ -91,12 +90,23 @@ def _given_targets(settings: WeightSettings, log: Log) -> list[GivenTargets]:
 
 
 def _layout(table: Table, book: Codebook, settings: WeightSettings, log: Log) -> Layout:
-    if not settings.variables:
-        return find_layout(table, book, {}, ["weight", "wave"], log)
-    layout = find_layout(table, book, {}, ["weight", "wave", "state", *settings.variables], log)
-    if not settings.state and not layout.parts("state"):  # or a state's poll would get the nation's targets
+    """Refuses a weight or a state that is not read, since the new weights would quietly be wrong without it."""
+    fields = ["weight", "wave"]
+    if settings.variables:
+        fields += ["state", *settings.variables]
+    layout = find_layout(table, book, {}, fields, log)
+    if settings.weighting != "none" and not layout.parts("weight"):
+        refuse_unread_weight(table, layout, book)
+    if settings.variables and not settings.state and not layout.parts("state"):
         refuse_unread_states(table, layout, book)
     return layout
+
+
+def _starting_weights(respondents: Respondents, settings: WeightSettings, log: Log) -> Floats:
+    if settings.weighting == "none" or "weight" not in respondents:
+        return np.ones(len(respondents))
+    log.add_invalid(list(respondents.problems("weight", respondents.kept)), len(respondents), "weights")
+    return respondents.frame["weight"].to_numpy()
 
 
 def _kept_cells(

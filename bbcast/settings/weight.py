@@ -21,6 +21,9 @@ class WeightSettings(ExportOptions):
     )
     targets: "Input | None" = option(None, RAKING, "FILE", "Your own target shares: variable, level, share.")
     trim: float | None = option(None, RAKING, "T", "Cap weights at T times the mean.")
+    weighting: str = option(
+        "auto", RAKING, "HOW", "auto starts from the file's weights, and none from equal ones.", ("auto", "none")
+    )
     state: str | None = same_as(ReadingOptions, "state")
     election: str | None = option(
         None, ELECTION, "NAME", "The election polled; past_vote is raked to the one before it.", ELECTIONS

@@ -169,3 +169,16 @@ def test_the_output_pipes_into_a_forecast(cli, save):
     weights = plain_rake(wave, wave["weight"].to_numpy()) * wave["own_turnout"].to_numpy()
     expected = np.average(wave["own_dem"].to_numpy(), weights=weights)
     assert pl.read_csv(forecast.stdout.encode())["share_dem"].item() == pytest.approx(expected, rel=1e-5)
+
+
+def test_a_starting_weight_is_never_dropped_in_silence():
+    wave = pl.DataFrame({"sex": ["f", "f", "m"], "base_wt": [3.0, 1.0, 2.0]})
+    targets = pl.DataFrame({"variable": "sex", "level": ["f", "m"], "share": 0.5})
+    with pytest.raises(bbcast.BbcastError, match="looks like a survey weight"):
+        bbcast.weight(wave, targets=targets)
+    book = {"weight": "base_wt"}
+    mapped = bbcast.weight(wave, targets=targets, map=book)["wave"]
+    assert mapped["weight"].to_list() == pytest.approx([1.125, 0.375, 1.5])
+    for each in (book, None):
+        afresh = bbcast.weight(wave, targets=targets, map=each, weighting="none")["wave"]
+        assert afresh["weight"].to_list() == pytest.approx([0.75, 0.75, 1.5])
