@@ -9,8 +9,9 @@ import polars as pl
 from bbcast.elections.options import MAX_OPTIONS
 from bbcast.io.problems import too_many
 from bbcast.survey.draft import subjects
-from bbcast.survey.draft.choices import Choice, Kind, choices_of, nominees_year
+from bbcast.survey.draft.choices import Choice, Kind, choices_of
 from bbcast.survey.draft.columns import Answer, Column, words_of
+from bbcast.survey.draft.nominees import nominees_year
 from bbcast.survey.draft.subjects import PRESIDENT
 
 # Questions that name the candidates without asking for the respondent's vote.
@@ -71,6 +72,9 @@ class Ballot:
     def answers(self, *kinds: Kind) -> list[Answer]:
         return [answer for answer, choice in self.choices.items() if choice.kind in kinds]
 
+    def an_answer_says(self, pattern: str) -> bool:
+        return any(re.search(pattern, answer.words) for answer in self.choices)
+
     @property
     def is_us(self) -> bool:
         return bool(self.answers(Kind.MAJOR))
@@ -100,7 +104,7 @@ class Ballot:
         """Whether its words show that it is the respondent's own vote, or at least name no other subject."""
         column = self.column
         if column.says(_IS_A_QUESTION) and len(column.words.split()) > 3:
-            return column.says(_ASKS_YOU) or any(re.match(r"i (\w+ )?vot", answer.words) for answer in self.choices)
+            return column.says(_ASKS_YOU) or self.an_answer_says(r"^i (\w+ )?vot")
         return column.is_opaque or any(map(column.says, [subjects.VOTE, _NAMES_A_CHOICE, r"\bpres", subjects.EARLIER]))
 
     @property
@@ -119,13 +123,13 @@ class Ballot:
     def looks_ahead(self) -> bool:
         """Whether its wording or an answer shows that the vote is still to be cast."""
         ahead = r"\b(undecided|decided|would|wouldnt|will|wont|intend|plan)\b"
-        return self.asks_intention or any(re.search(ahead, answer.words) for answer in self.choices)
+        return self.asks_intention or self.an_answer_says(ahead)
 
     @property
     def looks_back(self) -> bool:
         """Whether its wording or an answer shows that the vote has been cast."""
         back = r"\b(did not|didnt|remember|recall|too young)\b"
-        in_past_tense = self.column.says(subjects.PAST_TENSE) or any(re.search(back, a.words) for a in self.choices)
+        in_past_tense = self.column.says(subjects.PAST_TENSE) or self.an_answer_says(back)
         return in_past_tense and not self.looks_ahead
 
     @property
@@ -177,7 +181,7 @@ def could_be_a_ballot(column: Column) -> bool:
 
 def _is_us_vote(ballot: Ballot) -> bool:
     column = ballot.column
-    if any(re.search(r"\b(strong|weak|mostly)\b", answer.words) for answer in column.answers):
+    if ballot.an_answer_says(r"\b(strong|weak|mostly)\b"):
         return False
     if column.says(subjects.VOTE) or subjects.race_of(column.words) or ballot.answers(Kind.NO_VOTE):
         return True
@@ -211,6 +215,6 @@ def _is_referendum_vote(ballot: Ballot) -> bool:
     if ballot.race == "referendum" or column.says(r"\byes or no\b"):
         return True
     # Beside a plain No, an answer such as "Won't vote" shows that No is a side.
-    has_plain_no = any(answer.words == "no" for answer in ballot.answers(Kind.SIDE))
-    abstains = any(re.search(r"\b(wont|wouldnt|will|would)( not)? vote", a.words) for a in ballot.answers(Kind.NO_VOTE))
+    has_plain_no = ballot.an_answer_says("^no$")
+    abstains = ballot.an_answer_says(r"\b(wont|wouldnt|(will|would) not) vote")
     return has_plain_no and abstains and re.fullmatch(_VOTE_NAME, column.name_words) is not None

@@ -11,9 +11,10 @@ from bbcast.elections.options import MAX_OPTIONS
 from bbcast.io.text import name_key, tidy
 from bbcast.settings.reading import QUESTIONS
 from bbcast.survey.draft import subjects
-from bbcast.survey.draft.choices import Choice, Kind, choices_of, nominees_year, says_nothing
+from bbcast.survey.draft.choices import Choice, Kind, choices_of, says_nothing
 from bbcast.survey.draft.columns import Column, words_of
-from bbcast.survey.draft.guess import Guess, Reading, hint
+from bbcast.survey.draft.guess import NEEDS_DEM_AND_REP, Guess, Reading, hint
+from bbcast.survey.draft.nominees import nominees_year
 from bbcast.survey.draft.subjects import PRESIDENT, Contest
 from bbcast.survey.fields import our_column
 from bbcast.survey.poll import box_spelling
@@ -181,9 +182,8 @@ def _guess(group: list[Column], contest: Contest, known_options: Collection[str]
 
     if re.search(_CHANCE_OF_WINNING, shared):
         return hint("winner", "These are chances of winning. The winner question needs expected vote shares.", group)
-    is_past = contest.is_over(subjects.year_of(shared) or nominees_year(labels)) or re.search(
-        r"\b(voted|did)\b", shared
-    )
+    year = subjects.year_of(shared) or nominees_year(labels)
+    is_past = contest.is_over(year) or re.search(r"\b(voted|did)\b", shared)
     is_other_race = subjects.race_of(shared) not in ("", contest.race or PRESIDENT)
     if is_past or (is_other_race and contest.race):
         return None
@@ -194,7 +194,7 @@ def _guess(group: list[Column], contest: Contest, known_options: Collection[str]
     if is_other_race:
         doubt = "These may be about another race."
     elif contest.race and not is_us:
-        doubt = "With --election, the two main options must be called dem and rep. Say which is which."
+        doubt = NEEDS_DEM_AND_REP
     elif question == "winner" and re.search(r"\b(nation\w*|country|popular)\b", shared) and is_us:
         doubt = "The winner question is about the respondent's state, and this may be about the nation."
     return _read(question, group, choices, doubt)

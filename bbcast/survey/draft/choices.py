@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from enum import Enum, auto
-from functools import cache
 from typing import NamedTuple
 
 from bbcast.elections.options import OTHER, is_no_vote
-from bbcast.elections.presets import PRESETS, aliases
 from bbcast.io.text import is_number, name_key
 from bbcast.survey.draft.columns import words_of
+from bbcast.survey.draft.nominees import first_surname, party_by_surname
 
 UNDECIDED = "undecided"
 
@@ -85,39 +84,6 @@ _THIRD_PARTIES = (
     r"\b(libertarian|green|independent|ind|constitution|reform|party|perot|nader|buchanan|barr|johnson|stein|mcmullin"
     r"|castle|jorgensen|hawkins|kennedy|rfk|west|oliver)\b"
 )
-# Those whom polls name beside the nominees that the presets know.
-_CONTENDERS = {
-    **dict.fromkeys(["newsom", "buttigieg", "whitmer", "shapiro", "ocasio", "pritzker", "beshear", "walz"], "dem"),
-    **dict.fromkeys(["vance", "desantis", "haley", "rubio", "ramaswamy", "youngkin"], "rep"),
-}
-
-
-@cache
-def nominees() -> dict[int, dict[str, str]]:
-    """By year, the party of each presidential nominee's surname."""
-    elections = {name for election, preset in PRESETS.items() for name in (election, preset.baseline) if name}
-    by_year = {}
-    for election in elections:
-        surnames = {name: party for name, party in aliases(election).items() if name not in aliases(None)}
-        if surnames:
-            by_year[int(election[-4:])] = surnames
-    return by_year
-
-
-@cache
-def _surnames() -> dict[str, str]:
-    return _CONTENDERS | {name: party for year in nominees().values() for name, party in year.items()}
-
-
-def nominees_year(labels: Sequence[str]) -> int | None:
-    """The year whose two nominees these labels name. A running mate comes second in a label, so does not count."""
-    named = {_first_surname(words_of(label)) for label in labels}
-    years = [year for year, surnames in nominees().items() if set(surnames) <= named]
-    return years[0] if len(years) == 1 else None
-
-
-def _first_surname(words: str) -> str | None:
-    return next((word for word in words.split() if word in _surnames()), None)
 
 
 def is_no_answer(label: str) -> bool:
@@ -144,7 +110,7 @@ def names_a_stranger(label: str) -> bool:
     """Whether a Democrat's or Republican's label names somebody who is no presidential candidate."""
     words = words_of(label)
     rest = re.sub("|".join([*_PARTY_WORDS.values(), _FILLER, r"\b\w\b|\d+"]), "", words)
-    return bool(rest.strip()) and _first_surname(words) is None
+    return bool(rest.strip()) and first_surname(words) is None
 
 
 def choices_of(labels: Sequence[str]) -> list[Choice]:
@@ -168,7 +134,7 @@ def _beside_the_majors(label: str, choice: Choice) -> Choice:
     if choice.kind is not Kind.NAMED:
         return choice
     is_full_name = len(re.findall(r"\b[A-Z]", choice.name)) >= 2 and not choice.name.isupper()
-    is_third_party = re.search(_THIRD_PARTIES, words) or (is_full_name and _first_surname(words) is None)
+    is_third_party = re.search(_THIRD_PARTIES, words) or (is_full_name and first_surname(words) is None)
     return choice if is_third_party else Choice(Kind.UNCLEAR)
 
 
@@ -216,11 +182,11 @@ def _major(label: str) -> Choice | None:
     parties = {party for party, pattern in _PARTY_WORDS.items() if re.search(pattern, words)}
     parties |= {party for party, pattern in _PARTY_LETTERS.items() if re.search(pattern, label.strip().lower())}
     if not parties:
-        parties = {_surnames()[word] for word in words.split() if word in _surnames()}
+        parties = {party_by_surname()[word] for word in words.split() if word in party_by_surname()}
     if len(parties) != 1:
         return None
     party = parties.pop()
-    surname = _first_surname(words)
+    surname = first_surname(words)
     if surname and (spelled := re.search(surname, label, re.IGNORECASE)):
         return Choice(Kind.MAJOR, party, spelled[0].capitalize() if spelled[0].islower() else spelled[0])
     if names_a_stranger(label):

@@ -7,6 +7,8 @@ from dataclasses import field as default
 from bbcast.errors import listed
 from bbcast.survey.draft.columns import Column
 
+NEEDS_DEM_AND_REP = "With --election, the two main options must be called dem and rep. Say which is which."
+
 
 @dataclass(frozen=True)
 class Reading:

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from bbcast.elections.options import OTHER
 from bbcast.survey.draft import subjects
 from bbcast.survey.draft.ballots import Ballot
-from bbcast.survey.draft.choices import Kind, nominees
-from bbcast.survey.draft.guess import Guess, Reading, sources_of
+from bbcast.survey.draft.choices import Kind
+from bbcast.survey.draft.guess import NEEDS_DEM_AND_REP, Guess, Reading, sources_of
+from bbcast.survey.draft.nominees import nominees
 from bbcast.survey.draft.subjects import PRESIDENT, Contest
 from bbcast.survey.draft.votes import Votes, evidence
 
@@ -54,7 +55,7 @@ def _doubt(main: Ballot, rivals: list[Ballot], contest: Contest) -> str:
     if main.doubt:
         return main.doubt
     if contest.race and not main.is_us:
-        return "With --election, the two main options must be called dem and rep. Say which is which."
+        return NEEDS_DEM_AND_REP
     if contest.year in nominees() and main.nominees_year not in (None, contest.year):
         return f"These are not the nominees of {contest.year}."
     if contest.year and main.stated_year not in (None, contest.year):

@@ -36,6 +36,7 @@ _PERCENTS = (
     (r"likely|probabl", 80),
     (r"^yes\b|\b(plan|intend|going) to vote|\bwill vote", 95),
 )
+_WHICH_END = "Check that 10 means certain to vote."
 _ASSUMED = "The percentages are assumptions: change them if you have better ones."
 
 
@@ -175,7 +176,7 @@ def _from_labelled_points(column: Column) -> Guess | None:
         return None
     percents = [(int(reading.values[each.cell]), each.rows) for each in column.answers if each.cell in reading.values]
     is_high = sum(percent * rows for percent, rows in percents) > 50 * sum(rows for _, rows in percents)
-    return Guess("own_turnout", [reading], is_high, "" if is_high else "Check that 10 means certain to vote.")
+    return Guess("own_turnout", [reading], is_high, "" if is_high else _WHICH_END)
 
 
 def _from_numbers(key: str, column: Column) -> Guess:
@@ -195,5 +196,5 @@ def _from_numbers(key: str, column: Column) -> Guess:
     if top == 10:
         reading = Reading(key, column, missing=missing_codes(column, 10), settings={"scale": 10})
         is_high = points.mean() > 5  # as most people say that they will vote
-        return Guess(key, [reading], bool(is_high), "" if is_high else "Check that 10 means certain to vote.")
+        return Guess(key, [reading], bool(is_high), "" if is_high else _WHICH_END)
     return hint(key, "Nothing shows which way this scale runs. Under values, give each code's percentage.", [column])

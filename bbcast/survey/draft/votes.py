@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from bbcast.survey.draft import subjects
 from bbcast.survey.draft.ballots import Ballot
-from bbcast.survey.draft.choices import Kind, names_a_stranger, nominees
+from bbcast.survey.draft.choices import Kind, names_a_stranger
+from bbcast.survey.draft.nominees import nominees
 from bbcast.survey.draft.subjects import PRESIDENT, Contest
 
 

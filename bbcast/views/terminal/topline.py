@@ -11,7 +11,6 @@ from bbcast.result import Result
 from bbcast.views.crosstabs import SMALL_MARK, SMALL_NOTE, Crosstab, Crosstabs, Kind
 from bbcast.views.crosstabs_words import blanks_sentence, headline, poll_facts, sample_sentence
 from bbcast.views.terminal.layout import Column, Grid, Lead, Part
-from bbcast.views.words import number, p_value, signed
 
 _HEADING_WIDTH = 11  # a group's name wraps beyond this
 _LONGEST_WORD = 22
@@ -79,22 +78,10 @@ def _column(crosstab: Crosstab, position: int) -> Column:
     words = label.replace("_", " ") if len(label) > _HEADING_WIDTH else label
     longest_word = min(max(map(len, words.split()), default=0), _LONGEST_WORD)
     heading = "\n".join(textwrap.wrap(words, max(_HEADING_WIDTH, longest_word)))
-    cells = [_cell(line.values[position], line.kind) for line in crosstab.lines]
+    cells = [line.text(position) for line in crosstab.lines]
     if crosstab.small[position]:
         return Column(heading + SMALL_MARK, cells, note=SMALL_NOTE)
     return Column(heading, cells)
-
-
-def _cell(value: float | None, kind: Kind) -> str:
-    if kind is Kind.PEOPLE:
-        return number(value, 0)
-    if kind is Kind.MARGIN:
-        return signed(value)
-    if kind is Kind.P_VALUE:
-        return p_value(value)
-    if kind is Kind.ERROR and value is not None:
-        return f"±{value:.1f}"
-    return number(value)
 
 
 def _sections(variable: str, columns: Sequence[Column], room: int) -> list[_Section]:
