@@ -10,10 +10,10 @@ from bbcast.survey.codebook import Codebook, Entry
 from bbcast.survey.fields import FIELDS, OurColumn, our_column
 
 
-def own_requests(table: Table, compact: bool) -> Requests:
-    """Every column as it is written. If `compact`, those of a text file whose first cells repeat are categories."""
+def own_requests(table: Table) -> Requests:
+    """Every column as it is written. Those whose first cells repeat are loaded as categories."""
     every = range(len(table.header))
-    if not (compact and table.separator):
+    if not table.separator:
         return [(position, ColumnType.RAW) for position in every]
     requests = []
     for position, cells in zip(every, table.sample(every), strict=True):
@@ -22,7 +22,7 @@ def own_requests(table: Table, compact: bool) -> Requests:
     return requests
 
 
-def own_columns(table: Table, cells: Cells, book: Codebook) -> dict[int, pl.Series]:
+def own_columns(table: Table, cells: Cells, book: Codebook, compact: bool) -> dict[int, pl.Series]:
     """By position, under distinct names. A column with neither a name nor a cell is dropped."""
     output: dict[int, pl.Series] = {}
     taken = set()
@@ -30,6 +30,8 @@ def own_columns(table: Table, cells: Cells, book: Codebook) -> dict[int, pl.Seri
         column = cells.raw(position)
         if not heading.strip() and not column.count():
             continue
+        if table.separator and not compact:
+            column = column.cast(pl.String)
         name = tidy(heading) or f"column_{position + 1}"
         distinct_name = f"{name}_{position + 1}" if name in taken else name
         output[position] = _portable(column, table, position, book).alias(distinct_name)

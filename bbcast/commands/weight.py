@@ -55,14 +55,14 @@ def weight_tables(file: Input, settings: WeightSettings, compact: bool = False) 
     table = open_table(source, header_score(book, names), log.strictly(), settings.encoding)
     positions = locate(table, names, "Name the file's own columns in --targets")
     layout = _layout(table, book, settings, log)
-    cells = _kept_cells(table, layout, book, settings, compact, log)
+    cells = _kept_cells(table, layout, book, settings, log)
 
     respondents = Respondents.of(File(layout, source.label, False, 0, cells.lines))
     decode(respondents, cells, {}, log)
     start = _starting_weights(respondents, settings, log)
     variables = census_variables(respondents, book, settings, log) if settings.variables else []
     variables += [each.matched(table, cells, positions[each.name], book.missing) for each in given]
-    output = own_columns(table, cells, book)
+    output = own_columns(table, cells, book, compact)
     weight_positions = _weight_positions(table, layout)
     del table, cells  # and with them the file's bytes
 
@@ -109,12 +109,10 @@ def _starting_weights(respondents: Respondents, settings: WeightSettings, log: L
     return respondents.frame["weight"].to_numpy()
 
 
-def _kept_cells(
-    table: Table, layout: Layout, book: Codebook, settings: WeightSettings, compact: bool, log: Log
-) -> Cells:
+def _kept_cells(table: Table, layout: Layout, book: Codebook, settings: WeightSettings, log: Log) -> Cells:
     """Every column of the rows that the filters keep."""
     keep = Filter([*book.keep, *parse_conditions(settings.where)], book)
-    cells = read_cells(table, [*layout.requests, *keep.requests(table), *own_requests(table, compact)], log)
+    cells = read_cells(table, [*layout.requests, *keep.requests(table), *own_requests(table)], log)
     dropped = [rows for _, rows in keep.left_out(table, cells, log)]
     if dropped:
         cells = replace(cells, frame=cells.frame.filter(~pl.any_horizontal(dropped)))
