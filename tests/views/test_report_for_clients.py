@@ -107,7 +107,8 @@ def test_advice_and_quoted_cells_stay_in_the_terminal():
     waves = [one_choice({"dem": 1, "rep": 1}, seed) for seed in (0, 1)]
     page = report(waves, where="sex=Female,Other", every="3d", start="2026-08-02")
     assert "'Male'" in said(page.result)
-    assert "--" in said(page.result)
+    assert "give end=" in said(page.result)
+    assert "rows left out: the last window" in page.text
     assert "Male" not in page.text
 
 

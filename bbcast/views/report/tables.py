@@ -11,10 +11,12 @@ from bbcast.errors import printable
 ColumnSpec = tuple[str, str, Callable[[Any], str]]  # a heading, the name of a frame's column, and its format
 
 # In letters of the tables' font.
-_PAPER_WIDTH = 100
+_PAPER_WIDTH = 108
 _PHONE_WIDTH = 42
 _WIDEST_COLUMN = 24  # longer labels wrap
 _GAP = 2
+_WIDEST_ON_A_PHONE = 11
+_FIGURES_ON_A_PHONE = 6
 
 
 class Column(NamedTuple):
@@ -39,9 +41,14 @@ class Block(NamedTuple):
         return list(zip(*(column.cells for column in self.columns), strict=True))
 
     @property
-    def is_wide(self) -> bool:
-        """Whether it is too wide for a phone."""
-        return _width(self.columns) > _PHONE_WIDTH
+    def on_a_phone(self) -> str:
+        """The class that says how its rows fit a narrow screen."""
+        figures = self.columns[1:]
+        if _width(self.columns) <= _PHONE_WIDTH:
+            return "narrow"
+        if len(figures) <= _FIGURES_ON_A_PHONE and all(column.width <= _WIDEST_ON_A_PHONE for column in figures):
+            return "two-line"
+        return "cards"
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from bbcast.views.report.parts import Exhibit, Section
 from bbcast.views.report.sections.columns import METHOD, margin_columns, region_column, whole
 from bbcast.views.report.tables import table
 from bbcast.views.rows import leading_method
-from bbcast.views.words import Row, chance, number
+from bbcast.views.words import Row, chance
 
 _TIPPING_POINTS = 8
 
@@ -28,7 +28,6 @@ def section(content: Content) -> Section:
     key = [Style(f"{name} has a majority", content.colours[top["option"]]), Style("Falls short", GREY)]
     binned = bins(won, majority)
     chart = histogram(binned, majority, f"{majority:g} to win", (key[0].colour, key[1].colour))
-    ranges = binned.with_columns(pl.col("end") - 1)
     by_method = table(
         rows.filter(option=top["option"]),
         METHOD,
@@ -39,14 +38,13 @@ def section(content: Content) -> Section:
         ("Chance of a tie", "p_tie", chance),
         title=f"Electoral votes for {name}, by every method",
     )
-    by_votes = table(ranges, ("Votes from", "start", whole), ("To", "end", whole), ("Percent", "percent", number))
     exhibit = Exhibit(
         f"{len(won):,} simulated elections",
         words.college_sentence(of_method, details),
         {f"Percent of simulations, by electoral votes for {name}": chart},
         f"By {content.forecast_name(top['method'])}. Each simulation gives every {content.region} whole to its "
         f"leader. Ranges are {content.interval}s.",
-        [by_method, by_votes],
+        [by_method],
         key,
     )
     return Section("The electoral college", [exhibit, *_tipping_points(content, top["method"])])

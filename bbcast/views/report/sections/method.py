@@ -139,7 +139,7 @@ def _waves(content: Content) -> list[Table]:
             ("Design effect", "design_effect", lambda effect: number(effect, 2)),
             ("Margin of error", "margin_of_error", lambda error: f"±{error:.1f}"),
         ]
-    return [table(waves.with_columns(pl.col("first_day", "last_day").cast(pl.String)), *columns, title="The waves")]
+    return [table(waves, *columns, title="The waves")]
 
 
 def _timing(content: Content) -> str:

@@ -134,11 +134,15 @@ def _leader_key(content: Content, rows: pl.DataFrame) -> list[Style]:
 def _table(content: Content, rows: pl.DataFrame) -> Table:
     """Folded away if it is very long, or if the college's races name every region anyway."""
     is_folded = leading_college(content) is not None or rows.height > _MAX_UNFOLDED
+    if content.region == "state":  # their codes are in another order than their names
+        rows = rows.sort(pl.Series(_names(content, rows)))
+    # The margin is the lead, unless a third option is ahead somewhere.
+    needs_lead = not rows["leader"].is_in(content.sides).all()
     return table(
         rows,
         region_column(content),
         ("Leader", "leader", content.name),
-        ("Lead", "lead", words.number),
+        *([("Lead", "lead", words.number)] if needs_lead else []),
         *forecast_columns(content),
         title="" if is_folded else f"Every {content.region}",
     )
