@@ -113,7 +113,8 @@ def _analyses_of(poll: Study) -> dict[str, Result]:
             results["representativeness"] = representativeness.representativeness_tables(poll, wanted)
     if hidden_voters.is_asked(poll):
         with _going_without("hidden-voters", log, log.warn):
-            results["hidden-voters"] = hidden_voters.hidden_voter_tables(poll, wanted_tables("hidden-voters", None))
+            wanted = ("prevalence", "states", "poll_error", "split")  # the page has no regression, which is slow
+            results["hidden-voters"] = hidden_voters.hidden_voter_tables(poll, wanted)
     return results
 
 
