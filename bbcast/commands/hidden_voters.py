@@ -32,7 +32,9 @@ def hidden_voter_tables(study: Study, wanted: Collection[str]) -> Result:
     rows: dict[str, Rows] = {name: [] for name in ("prevalence", "states", "poll_error", "split", "regression")}
     usable = False
     for wave, answers in with_carried(study, REASONS):
-        if not wave.asks("social") or not (estimates := _estimates(study, wave, answers)):
+        errors = social_errors(study, wave) if "split" in making else None
+        estimates = _estimates(study, wave, answers) if wave.asks("social") else {}
+        if not estimates:
             study.log.note(f"No hidden voters for wave {wave.label}: nobody gave both those answers and a social one.")
             continue
         usable = True
@@ -42,8 +44,8 @@ def hidden_voter_tables(study: Study, wanted: Collection[str]) -> Result:
         if making & {"states", "poll_error"}:
             found["states"] = [_states(study, wave, estimates)]
             found["poll_error"] = [_poll_error(found["states"][0])] if "poll_error" in making else []
-        if "split" in making:
-            found["split"] = _split(study, wave, estimates)
+        if errors is not None:
+            found["split"] = _split(study, wave, estimates, errors)
         if "regression" in making and wave.asks("own"):
             found["regression"] = _regressions(study, wave, answers)
         for name, new in found.items():
@@ -84,13 +86,16 @@ def _rivals(study: Study) -> tuple[str, str] | None:
 def _estimates(study: Study, wave: Wave, answers: Carried) -> Estimates:
     """The share of contacts who hide that they back an option × the share who back it × the share who vote."""
     turnout = wave.numbers("social_turnout")
-    voting = wave.shares("social") * (1 if turnout is None else turnout)
-    estimates = {
-        (reason, option): hiding[position] * voting[position]
-        for reason, hiding in answers.items()
-        for position, option in enumerate(study.election.options)
-    }
-    return {pair: values for pair, values in estimates.items() if not np.isnan(values).all()}
+    voting = wave.shares("social")
+    if turnout is not None:
+        voting *= turnout
+    estimates = {}
+    for reason, hiding in answers.items():
+        for position, option in enumerate(study.election.options):
+            values = hiding[position] * voting[position]
+            if not np.isnan(values).all():
+                estimates[reason, option] = values
+    return estimates
 
 
 def _prevalence(study: Study, wave: Wave, estimates: Estimates) -> Rows:
@@ -144,10 +149,11 @@ def _poll_error(states: dict[str, Any]) -> dict[str, Any]:
     return {"states": known.sum(), **line._asdict()}
 
 
-def _split(study: Study, wave: Wave, estimates: Estimates) -> Rows:
-    errors, rivals, rows = social_errors(study, wave), _rivals(study) or (), []
+def _split(study: Study, wave: Wave, estimates: Estimates, errors: Floats) -> Rows:
+    rows = []
     for reason in REASONS:
-        if errors is not None and (both := [estimates[reason, each] for each in rivals if (reason, each) in estimates]):
+        both = [estimates[reason, each] for each in _rivals(study) or () if (reason, each) in estimates]
+        if both:
             rows.append({"reason": reason} | split_columns(study, wave, errors, np.sum(both, axis=0), "high", "low"))
     return rows
 

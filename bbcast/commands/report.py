@@ -50,8 +50,12 @@ def report_tables(waves: Inputs, settings: Settings, by: Columns = None, questio
     layouts: list[Layout] = []
     log = Log(settings.strict, spare=_OPTIONAL)
     study = open_study(waves, settings, _FIELDS, log, layouts, for_topline=topline_columns(by, question))
+    warnings = _warnings(log)
+    topline = report_topline(study, by, question)
+    study = replace(study, survey=study.survey._replace(topline=None))  # to free its rows
+    of_the_topline = set(_warnings(log)) - set(warnings)
     results = forecast_results(study, _request(study))
-    warnings = [remark.text for remark in log.remarks if remark.level == "warning"]
+    warnings = [text for text in _warnings(log) if text not in of_the_topline]
     tables = {f"{command}-{name}": table for command, result in results.items() for name, table in result.items()}
     for command, result in results.items():
         if (since_first := details_of(result).since_first) is not None:
@@ -59,7 +63,6 @@ def report_tables(waves: Inputs, settings: Settings, by: Columns = None, questio
     tables |= _side_analyses(study)
     tables = {name: table for name, table in tables.items() if table.height}
     tables |= {"report-waves": _waves(study), "report-left_out": _left_out(study), "report-problems": _problems(log)}
-    topline = report_topline(study, by, question)
     if topline is not None:
         tables |= {f"topline-{name}": table for name, table in topline.items()}
 
@@ -72,6 +75,10 @@ def report_tables(waves: Inputs, settings: Settings, by: Columns = None, questio
     if topline is not None:
         result.about["topline"] = topline_details(topline)
     return result
+
+
+def _warnings(log: Log) -> list[str]:
+    return [remark.text for remark in log.remarks if remark.level == "warning"]
 
 
 def _request(study: Study) -> Request:

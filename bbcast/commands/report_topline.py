@@ -28,7 +28,7 @@ def topline_columns(by: Columns, question: Columns) -> list[str]:
 
 
 def report_topline(study: Study, by: Columns, question: Columns) -> Result | None:
-    """The topline, without any column that cannot be read. None if the reader could not give its waves."""
+    """The topline, without any column that cannot be read. None if there can be none."""
     survey, settings = study.survey.topline, study.settings
     if survey is None:
         return None
@@ -41,7 +41,11 @@ def report_topline(study: Study, by: Columns, question: Columns) -> Result | Non
     questions = list(_named(survey, others, demographics, study.log))
     options = ToplineOptions(election=settings.election, margin=settings.margin)
     latest = {poll[-1] for poll in study.series.polls}
-    return tabulate(survey, variables, questions, options, Log(), study.made_up, latest)
+    try:
+        return tabulate(survey, variables, questions, options, Log(), study.made_up, latest)
+    except BbcastError as error:
+        study.log.warn(f"There is no topline: {error.cause}.")
+        return None
 
 
 def _named(survey: Survey, names: Sequence[str], demographics: Demographics, log: Log) -> Iterator[Labelled]:

@@ -47,9 +47,17 @@ def representativeness_tables(study: Study, wanted: Collection[str]) -> Result:
                 found = _sample_and_circle(wave, answers, circle, len(levels))
                 rows["demographics"].append(keys | found | {"level": levels, "population": population})
             if errors is not None and circle in answers:
-                gap = np.abs(answers[circle] - shares[variable][0].take(wave.region, axis=1)).mean(0)
+                gap = _gap(answers[circle], shares[variable][0], wave)
                 rows["split"].append(keys | split_columns(study, wave, errors, gap, "farther", "closer"))
     return study.result({name: frame(_SCHEMAS[name], rows[name]) for name in wanted}, missing)
+
+
+def _gap(circles: Floats, by_state: Floats, wave: Wave) -> Floats:
+    """How far each respondent's circle is from their state, on average over the levels."""
+    total = np.zeros(len(wave.region))
+    for in_circle, in_state in zip(circles, by_state, strict=True):  # level by level, to hold less at once
+        total += np.abs(in_circle - in_state[wave.region])
+    return total / len(circles)
 
 
 def _has_demographics(study: Study) -> bool:

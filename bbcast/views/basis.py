@@ -1,48 +1,42 @@
 """What a forecast rests on, in words: its respondents, its rows, and how far the poll moved the baseline."""
 
-import numpy as np
 import polars as pl
 
 from bbcast.arrays import Floats
 from bbcast.commands.details import Details, RowCount
 from bbcast.errors import counted, listed
-from bbcast.methods import BEST_FIRST, METHODS
+from bbcast.methods import METHODS
 from bbcast.methods.core.swing import Swing
 from bbcast.views.rows import leading_method
-from bbcast.views.words import Row, figure_kind, lead
+from bbcast.views.words import figure_kind, lead
 
 _FAR_FROM_THE_POLL = 5  # points
 _MUCH_SMALLER = 0.75  # an effective size, as a fraction of the count
 
 
-def basis(rows: pl.DataFrame, details: Details | None = None) -> str:
+def basis(rows: pl.DataFrame, details: Details) -> str:
     """Which forecast these rows of one wave are, and from how many people."""
     method = leading_method(rows)
-    sentence = f"This is the {_adjective(method)} {figure_kind(details) if details else 'forecast'}"
-    if details is None or details.names_waves:
+    sentence = f"This is the {_adjective(method)} {figure_kind(details)}"
+    if details.names_waves:
         sentence += f" for {rows['wave'][0]}"
     others = rows.filter(pl.col("method") != method)
     people, effective = int(rows["n"].sum()), float(rows["effective_n"].sum())
-    if details and "state" in rows.columns and rows.height > 1 and others.is_empty():
+    if "state" in rows.columns and rows.height > 1 and others.is_empty():
         effective = details.latest[rows["wave"][0]].effective_n.get(method, effective)
     if people:
         sentence += f", from {counted(people, 'respondent')}"
         if effective < _MUCH_SMALLER * people:
             sentence += f" (an effective sample of {effective:,.0f})"
     if others.height:
-        place = details.place if details else str
-        exceptions = listed(f"{place(state)} ({_adjective(name)})" for state, name in others["state", "method"].rows())
+        exceptions = listed(
+            f"{details.place(state)} ({_adjective(name)})" for state, name in others["state", "method"].rows()
+        )
         return f"{sentence}. Another method is the best at hand in {exceptions}."
     return f"{sentence}."
 
 
-def poll_alone(place: pl.DataFrame) -> Row | None:
-    """Of one place's rows in one wave, the best that rests on nothing but the poll, after the recommended one."""
-    others = {row["method"]: row for row in place.filter(~pl.col("recommended")).iter_rows(named=True)}
-    return next((others[method] for method in BEST_FIRST if method in others), None)
-
-
-def anchoring(method: str, wave: str, details: Details, poll: Row | None = None, of_regions: bool = False) -> str:
+def anchoring(method: str, wave: str, details: Details, of_regions: bool = False) -> str:
     """How the poll moved a baseline, if it did. It follows a headline, and repeats none of its figures."""
     swing = _swing_of(method, wave, details)
     if swing is None:
@@ -51,10 +45,10 @@ def anchoring(method: str, wave: str, details: Details, poll: Row | None = None,
     def figure(shares: Floats) -> str:
         return _figure(shares, swing, details, naming=False)
 
-    if far_from_the_poll(method, wave, details, poll):
+    if far_from_the_poll(method, wave, details):
         text = f"The previous result was {_figure(swing.baseline, swing, details)}. "
     else:
-        alone = _figure(_poll_shares(swing, poll, details), swing, details)
+        alone = _figure(swing.poll, swing, details)
         text = f"poll alone gives {alone} and the previous result was {figure(swing.baseline)}. "
         if of_regions:
             text = f"{_area(wave, details)}, the {text}The forecast is {figure(swing.forecast)}. "
@@ -79,9 +73,7 @@ def anchoring(method: str, wave: str, details: Details, poll: Row | None = None,
     return f"{text}; the change since then counts for {weight:.0%} {part}."
 
 
-def far_from_the_poll(
-    method: str, wave: str, details: Details, poll: Row | None = None, of_regions: bool = False
-) -> str:
+def far_from_the_poll(method: str, wave: str, details: Details, of_regions: bool = False) -> str:
     """A sentence for the headline, where the forecast is far from the poll's own figure.
 
     A headline `of_regions` does not give the forecast of them all together, so then this does.
@@ -89,10 +81,9 @@ def far_from_the_poll(
     swing = _swing_of(method, wave, details)
     if swing is None:
         return ""
-    shares = _poll_shares(swing, poll, details)
-    if abs(_points(shares - swing.forecast, swing, details)) <= _FAR_FROM_THE_POLL:
+    if abs(_points(swing.poll - swing.forecast, swing, details)) <= _FAR_FROM_THE_POLL:
         return ""
-    alone, forecast = _figure(shares, swing, details), _figure(swing.forecast, swing, details)
+    alone, forecast = _figure(swing.poll, swing, details), _figure(swing.forecast, swing, details)
     if of_regions:
         return f"{_area(wave, details)}, the poll alone gives {alone}, against this forecast's {forecast}."
     return f"The poll alone gives {alone}."
@@ -132,13 +123,6 @@ def _swing_of(method: str, wave: str, details: Details) -> Swing | None:
     swing = details.swings.get(wave)
     # A what-if moves the forecast away from the figures of this account.
     return swing if swing and swing.method == method and not details.given else None
-
-
-def _poll_shares(swing: Swing, poll: Row | None, details: Details) -> Floats:
-    """Those of the row that a table shows, if there is one."""
-    if poll is None:
-        return swing.poll
-    return np.array([poll[f"share_{option}"] / 100 for option in details.options])
 
 
 def _points(shares: Floats, swing: Swing, details: Details) -> float:

@@ -164,7 +164,7 @@ def test_the_chosen_method_leads_every_section():
 def test_the_last_wave_may_lack_a_chosen_method():
     waves = [random_wave(1), random_wave(2).drop(pl.selectors.starts_with("own"))]
     assert (
-        "By the social circle forecast in wave2. Each simulation"
+        "By the social-circle forecast in wave2. Each simulation"
         in report(waves, election="us-president-2028", method="own,social").text
     )
 

@@ -82,7 +82,7 @@ class Content:
 
     def forecast_name(self, method: str) -> str:
         """`the anchored forecast in wave6`."""
-        return f"the {method_name(method).lower()} {self.kind}{self.in_wave}"
+        return f"the {method_name(method).lower().replace(' ', '-')} {self.kind}{self.in_wave}"
 
     @property
     def margin_axis(self) -> str:

@@ -47,33 +47,29 @@ def opening(polls: Sequence[Content]) -> Opening:
 
 def _findings(content: Content) -> tuple[str, list[str]]:
     """One poll's headline, and the paragraphs below it."""
-    details, wave = content.details, content.wave
-    row, overall = content.lead, content.overall()
-    if row is None or overall is None:
-        summary = words.sentences(
-            basis.basis(content.lead_by_state, details),
-            f"The poll covers too few {content.region}s for a national figure.",
-            basis.anchoring(leading_method(content.states), wave, details),
-        )
-        return _headline(content, tally(content)), [summary]
-    place = last_wave(overall)
-    poll = basis.poll_alone(place)
-    headline = _headline(content, words.standing(row, details))
-    if far := basis.far_from_the_poll(row["method"], wave, details, poll):
+    details, wave, row = content.details, content.wave, content.lead
+    overall = content.overall()
+    of_regions = row is None
+    rows = content.lead_by_state if overall is None else leading_rows(last_wave(overall))
+    method = leading_method(rows)
+    headline = _headline(content, tally(content) if row is None else words.standing(row, details))
+    if far := basis.far_from_the_poll(method, wave, details, of_regions):
         headline = f"{headline}. {far.removesuffix('.')}"
     summary = words.sentences(
-        basis.basis(leading_rows(place), details), basis.anchoring(row["method"], wave, details, poll)
+        basis.basis(rows, details),
+        f"The poll covers too few {content.region}s for a national figure." if of_regions else "",
+        basis.anchoring(method, wave, details, of_regions),
+        basis.what_if(method, wave, details),
     )
+    if row is None:
+        return headline, [summary]
+
     college, seats = leading_college(content), leading_seats(content)
     split = "" if college is None else outcome_words.split_sentence(row, college, details)
     if seats is not None:  # who can govern matters more than who is ahead
         summary = f"{headline}. {summary}"
         headline = outcome_words.seats_sentence(seats, details).removesuffix(".")
-    return headline, [
-        split,
-        words.sentences(summary, basis.what_if(row["method"], wave, details)),
-        trend_sentences(content),
-    ]
+    return headline, [split, summary, trend_sentences(content)]
 
 
 def _headline(content: Content, finding: str) -> str:
