@@ -335,6 +335,8 @@ REFERENDUM = "How would you vote in the referendum?"
                 "No, I would not vote": "missing",
             },
         ),
+        ("Should Elbonia be a republic?", {"Yes": "yes", "No": "no", "Would not vote": "missing"}),
+        ("Would you vote for or against the bond?", {"For": "For", "Against": "Against", "Not sure": "undecided"}),
         (REFERENDUM, {"Definitely Leave": "Leave", "Probably leave": "Leave", "Remain": "Remain"}),
     ],
 )
@@ -361,6 +363,7 @@ def test_a_phrase_never_becomes_an_option(name, options, odd):
         {"vote": ["Harris", "Trump", "It depends"]},
         {"vote": ["Yes", "No"]},
         {"Do you support the new stadium?": ["Yes", "No", "Not sure"]},
+        {"prop12": ["Yes", "No", "Undecided"]},
         {"vote_if_today": ["Ada", "Bea", "Not sure"]},
     ],
 )
@@ -374,6 +377,8 @@ def test_an_uncertain_vote_is_a_comment_that_runs_once_switched_on(columns):
 def test_taking_part_is_not_offered_as_a_side():
     questions = ["Will you vote in the referendum?", "Are you registered to vote?", "Do you plan to vote?"]
     assert "own" not in switched_on(draft_of(**dict.fromkeys(questions, ("Yes", "No"))))
+    ways = ["Will you vote in person?", "Are you voting by mail?", "early_vote"]
+    assert "own" not in book_of(**dict.fromkeys(ways, ("Yes", "No", "I will not vote")))
 
 
 def test_bare_codes_that_look_like_a_vote_are_listed_first():

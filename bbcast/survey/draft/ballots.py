@@ -17,13 +17,15 @@ from bbcast.survey.draft.subjects import PRESIDENT
 # Questions that name the candidates without asking for the respondent's vote.
 _NOT_A_VOTE = (
     r"\b(wins?|winner|won|carry|elected|expect\w*|predict\w*|trust\w*|better|best|handl\w+|favou?rab\w+|approv\w+|debate"
-    r"|identif\w+|party ?id|pid|yourself|affiliat\w+|regist\w+ (as|with)|member|closer?|second|2 nd|never|least|against"
+    r"|identif\w+|party ?id|pid|yourself|affiliat\w+|regist\w+ (as|with)|member|closer?|second|2 nd|never|least"
+    r"|(?<!or )against"
     r"|primary|primaries|caucus\w*|nomination|issues?|reasons?|important|method|sure|certain|confident|enthusias\w+"
     r"|usually|ever|consider\w*|most people|others|strength|strongly|how likely|when|where|control)\b"
 )
 _LEANERS = r"^(\w+ ){0,3}lean\w*( \w+)?$|\b(do you lean|you leaning|had to (choose|decide|pick))\b"
 _ASKS_WHOM = (
-    r"\b(who|whom|which( \w+){0,2} (part(y|ies)|candidates?|of the)|vote for|how (would|will|did) you vote"
+    r"\b(who|whom|which( \w+){0,2} (part(y|ies)|candidates?|of the)|vote for|vote in favou?r"
+    r"|how (would|will|did) you vote"
     r"|welche partei|sonntagsfrage|(quel|quelle) (parti|candidat|liste)|pour (qui|lequel|laquelle)"
     r"|(que|cual) partido|a quien"
     r"|vilket parti|partival|hvilket parti|welke partij)\b"
@@ -40,7 +42,7 @@ _NAMES_A_CHOICE = r"\b(choice|candidate|pref\w*|h 2 h|matchup|head to head|race)
 _VOTE_NAME = (
     r"((q|ge|vi|vote|voted|voting|voto|party|choice|intention|intent|intended|intencion|de|general|federal|election"
     r"|current|next|last|past|prev|previous|recall|recalled|recuerdo|early|pres"
-    r"|first|pref|preference|estimulado|presidente|\d+) ?)+"
+    r"|first|pref|preference|estimulado|presidente|rost\w*|\d+) ?)+"
 )
 _PARTY_NAME = (
     r"\b(party|labou?r|conservatives?|tory|liberals?|greens?|reform|snp|ndp|bloc|cdu|spd|afd|fdp|grune\w*|linke|psoe|pp"
@@ -96,6 +98,10 @@ class Ballot:
         return PRESIDENT if self.nominees_year else subjects.race_of(self.column.words)
 
     @property
+    def offers_not_to_vote(self) -> bool:
+        return self.an_answer_says(r"\b(wont|wouldnt|(will|would) not) vote")
+
+    @property
     def asks_intention(self) -> bool:
         return self.column.says(subjects.INTENTION)
 
@@ -103,6 +109,8 @@ class Ballot:
     def is_own_vote(self) -> bool:
         """Whether its words show that it is the respondent's own vote, or at least name no other subject."""
         column = self.column
+        if self.answers(Kind.SIDE) and self.offers_not_to_vote:
+            return True
         if column.says(_IS_A_QUESTION) and len(column.words.split()) > 3:
             return column.says(_ASKS_YOU) or self.an_answer_says(r"^i (\w+ )?vot")
         return column.is_opaque or any(map(column.says, [subjects.VOTE, _NAMES_A_CHOICE, r"\bpres", subjects.EARLIER]))
@@ -210,11 +218,12 @@ def _is_other_vote(ballot: Ballot) -> bool:
 def _is_referendum_vote(ballot: Ballot) -> bool:
     """Whether its yes and no are the two sides, rather than whether somebody will vote at all."""
     column = ballot.column
-    if not column.says(subjects.VOTE) or column.says(_TAKING_PART):
+    if column.says(_TAKING_PART):
         return False
-    if ballot.race == "referendum" or column.says(r"\byes or no\b"):
+    if column.says(subjects.VOTE) and (ballot.race == "referendum" or column.says(r"\byes or no\b")):
         return True
+    is_called_the_vote = re.fullmatch(_VOTE_NAME, column.name_words) is not None
+    if column.says(subjects.EARLY) or (column.says(subjects.VOTE) and not is_called_the_vote):
+        return False  # as in "Will you vote in person?"
     # Beside a plain No, an answer such as "Won't vote" shows that No is a side.
-    has_plain_no = ballot.an_answer_says("^no$")
-    abstains = ballot.an_answer_says(r"\b(wont|wouldnt|(will|would) not) vote")
-    return has_plain_no and abstains and re.fullmatch(_VOTE_NAME, column.name_words) is not None
+    return ballot.an_answer_says("^no$") and ballot.offers_not_to_vote

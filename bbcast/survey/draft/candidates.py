@@ -15,15 +15,23 @@ _ABOUT_TAKING_PART = (
 
 
 def unrecognised_ballots(columns: list[Column]) -> list[Ballot]:
-    """The columns that speak of voting or support and have a few named answers, the likeliest first."""
-    ballots = [Ballot.of(column) for column in columns if could_be_a_ballot(column) and _speaks_of_a_choice(column)]
+    """The columns that offer a choice among a few names or between yes and no, the likeliest first."""
+    columns = [
+        column for column in columns if not column.says(subjects.EARLIER) and not column.says(_ABOUT_TAKING_PART)
+    ]
+    ballots = [Ballot.of(column) for column in columns if could_be_a_ballot(column)]
     ballots = [ballot for ballot in ballots if len(ballot.answers(Kind.NAMED, Kind.SIDE)) >= 2]
     ballots = [ballot for ballot in ballots if not ballot.is_a_rating]
-    return sorted(ballots, key=lambda ballot: not ballot.answers(Kind.UNDECIDED, Kind.NO_VOTE))
+    ballots = [ballot for ballot in ballots if _speaks_of_a_vote(ballot) or _is_yes_no_or_undecided(ballot)]
+    return sorted(ballots, key=lambda ballot: (not _speaks_of_a_vote(ballot), not ballot.answers(Kind.UNDECIDED)))
 
 
-def _speaks_of_a_choice(column: Column) -> bool:
-    return column.says(subjects.VOTE) and not column.says(subjects.EARLIER) and not column.says(_ABOUT_TAKING_PART)
+def _speaks_of_a_vote(ballot: Ballot) -> bool:
+    return ballot.column.says(subjects.VOTE) or ballot.race == "referendum"
+
+
+def _is_yes_no_or_undecided(ballot: Ballot) -> bool:
+    return bool(ballot.answers(Kind.SIDE) and ballot.answers(Kind.UNDECIDED))
 
 
 def shaped_like_a_vote(columns: list[Column]) -> list[Column]:

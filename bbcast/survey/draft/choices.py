@@ -41,13 +41,14 @@ _NO_ANSWER = (
     r"|no (answer|response|data|comment)|skip\w*"
     r"|not (asked|applicable|answered|ascertained)|inap\w*|missing|dont (want|wish) to (say|answer)|breakoff"
     r"|keine angabe|verweigert|vill (inte|ej) (svara|uppge)|no contesta|prefiero no|prefere ne pas|sans reponse"
-    r"|ne se prononce|wil (ik |het )?niet zeggen|non risponde|nao respond\w+|recus\w+|ej svar)\b"
+    r"|ne se prononce|wil (ik |het )?niet zeggen|non risponde|nao respond\w+|recus\w+|ej svar|odmowa)\b"
     r"|^(n c|n r|rf|private|confidential|secret)$"
 )
 _DONT_KNOW = (
     r"\b(undecided|unsure|uncertain|(not|havent|have not) (yet |really )?(sure|decided|made up)"
     r"|still (deciding|thinking|considering|making)|(making|make|made) up my mind|yet to decide|too (early|soon)"
     r"|(hard|difficult) to say|havent thought|on the fence|can go either way|no clue|uncommitted|wavering"
+    r"|swing(ing)?( voter)?|floating|zwevend\w*|tveksam|i tvivl|usikker|hesit\w+|niezdecydowan\w+"
     r"|(dont|do not|cant|cannot) (know|remember|recall|say|decide)|no (idea|opinion|preference)|dk"
     r"|weiss (noch |es )?nicht|unentsch\w+|ne sai[st] pas|indecis\w*|nsp|no (lo )?(se|sabe|recuerd\w)|nao sa?[be]\w+"
     r"|non s[oa]|vet (ej|inte|ikke)|ved ikke|osaker|minns (ej|inte)|weet (ik |het )?(nog )?niet|nie wiem"
@@ -58,6 +59,7 @@ _NO_VOTE = (
     r"|too young|under ?age|(not |wasnt |in)eligible|(not|wasnt) (registered|old enough|18|a citizen)"
     r"|abstain\w*|abstention|abstencion|stay(ed)? (at )?home"
     r"|spoil\w*|blank\w*|blanco?|branco|nulo?|nenhum|ninguno|aucun|keine der|none of|no one|nobody"
+    r"|informal|donkey vote|nie (za|bede )?g.osu?\w+"
     r"|nicht (wahlen|gewahlt|wahlberechtigt|zur wahl)"
     r"|nichtwahler|ungultig|(rosta\w*|skulle|kommer) (inte|ej)|(inte|ej) rosta\w*|pas (aller )?vote\w*|voterai\w* pas"
     r"|no vot\w+|niet (ge)?stem\w*|ikke stemme|stemte ikke)\b|^(none|dnv|wnv)$|^neither\b"

@@ -46,6 +46,8 @@ def _is_early_vote(ballot: Ballot, main: Ballot) -> bool:
     """Whether it gives the vote of those who were not asked the main question."""
     if ballot is main or ballot.is_us != main.is_us or not ballot.is_own_vote:
         return False
+    if bool(ballot.answers(Kind.SIDE)) != bool(main.answers(Kind.SIDE)):
+        return False
     same_race = ballot.race == main.race or not ballot.race or not main.race
     return same_race and (ballot.is_early or ballot.complements(main))
 
