@@ -33,9 +33,7 @@ def table_sheet(name: str, table: pl.DataFrame, footer: str = "") -> Sheet:
         columns = [_as_numbers(series) for series in columns]
     styles = [_style(series, is_wave) for series in columns]
     widths = [_width(series) for series in columns]
-    headings = [
-        Cell(series.name, replace(HEADING, align=style.align)) for series, style in zip(columns, styles, strict=True)
-    ]
+    headings = [Cell(series.name, _heading_style(series)) for series in columns]
     return Sheet(name, _rows(headings, pl.DataFrame(columns)), widths, styles, footer=footer)
 
 
@@ -64,10 +62,17 @@ def _with_excel_type(series: pl.Series) -> pl.Series:
     return text.cast(pl.Float64) if dtype.is_float() else text
 
 
+def _heading_style(series: pl.Series) -> Style:
+    return replace(HEADING, align="left" if series.dtype == pl.String else "right")
+
+
 def _style(series: pl.Series, as_given: bool) -> Style:
+    """Plain where Excel's own look will do, since such cells are the quickest to write."""
     if series.dtype == pl.String:
-        return Style(align="left")
-    return Style(_number_format(series, as_given), align="right")
+        return Style()
+    if series.dtype == pl.Boolean:
+        return Style(_number_format(series, as_given), align="right")
+    return Style(_number_format(series, as_given))
 
 
 def _number_format(series: pl.Series, as_given: bool) -> str | None:
@@ -76,7 +81,7 @@ def _number_format(series: pl.Series, as_given: bool) -> str | None:
     if series.dtype == pl.Boolean:
         return '"TRUE";"TRUE";"FALSE"'  # without it, LibreOffice shows some as 1 and 0
     if series.dtype.is_integer() or (as_given and (series == series.floor()).all()):
-        return "0"
+        return "0" if _largest(series) >= 1e11 else None  # beyond this, General has an exponent
     largest = _largest(series)
     if as_given or 0 < largest < 0.01 or largest >= 1e12:
         return None  # Excel's General, which keeps the leading digits of any number
