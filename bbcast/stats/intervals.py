@@ -24,7 +24,7 @@ class Tails:
     def __init__(self, shape: tuple[int, ...], draws: int, level: float) -> None:
         self._level = level
         self._each_side = int(_tail(draws, level)) + 2
-        room = min(draws, max(3 * self._each_side, _FEW_CELLS // math.prod(shape)))
+        room = min(draws, max(5 * self._each_side // 2, _FEW_CELLS // math.prod(shape)))
         self._kept = np.empty((*shape, room))
         self._filled = self._seen = 0
 
