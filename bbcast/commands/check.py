@@ -8,7 +8,7 @@ import polars as pl
 
 from bbcast.arrays import group_sums
 from bbcast.commands.codebook import tried_draft
-from bbcast.commands.forecast import forecast_waves
+from bbcast.commands.point_forecasts import point_forecasts
 from bbcast.commands.study import FOR_FORECASTS, Study, open_study
 from bbcast.commands.unmapped import USES, source_to_reread, unmapped_guesses
 from bbcast.errors import BbcastError, listed
@@ -57,7 +57,7 @@ def check_tables(inputs: Inputs, settings: Settings, wanted: tuple[str, ...]) ->
         _note_unmapped(guesses, log)
         _note_unknown_options(study, log)
         if not log.refusals:
-            list(forecast_waves(study, national=False, wanted=()))
+            list(point_forecasts(study, national=False))
     except NoQuestion as error:
         draft = _draft(error.table, source_to_reread(inputs, layouts[-1]), settings)
         guesses = draft.guesses

@@ -1,7 +1,7 @@
 """The tables of `forecast` and `national`, from one pass over the waves and one set of draws."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 import polars as pl
 
@@ -14,7 +14,6 @@ from bbcast.commands.study import Study
 from bbcast.commands.tracker import Tracker
 from bbcast.commands.wave_outcomes import WaveOutcomes
 from bbcast.methods import METHODS
-from bbcast.methods.core.forecast import WaveForecasts
 from bbcast.methods.core.swing import Swing
 from bbcast.outcomes.scoring import national_accuracy, state_accuracy
 from bbcast.result import Result, Rows, frame
@@ -47,10 +46,6 @@ def forecast_results(study: Study, request: Request) -> dict[str, Result]:
         for collector in collectors:
             collector.add(wave)
     return {each.command: each.result(request.of(each.national), dict(missing)) for each in collectors}
-
-
-def forecast_waves(study: Study, national: bool, wanted: Collection[str]) -> Iterator[WaveForecasts]:
-    return point_forecasts(study, national)
 
 
 class _Collector:
