@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -49,9 +50,14 @@ def sort_by(group: Ints, groups: int) -> tuple[Ints, Ints]:
 
 def in_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> Iterator[Output]:
     """Like map, in threads that work a few items ahead at most, so that memory stays flat."""
+    items = iter(items)
+    first_two = list(islice(items, 2))
+    if len(first_two) < 2:  # starting threads would cost more than it gains
+        yield from map(work, first_two)
+        return
     with ThreadPoolExecutor(THREADS) as pool:
         pending: list[Future[Output]] = []
-        for item in items:
+        for item in chain(first_two, items):
             pending.append(pool.submit(work, item))
             if len(pending) > THREADS:
                 yield pending.pop(0).result()

@@ -30,7 +30,7 @@ def count_totals(columns: Sequence[pl.Series], numbers: Sequence[pl.Series], kep
     A name is never enough, since Somme is a département and Average an answer: the row must also hold a total.
     `columns` are as the file has them, and `numbers` are those read as numbers. Rows named as in `kept` stay.
     """
-    tails = [as_text(column.tail(LAST_ROWS + 1)).fill_null("").to_list() for column in columns]
+    tails = [["" if cell is None else str(cell) for cell in column[-LAST_ROWS - 1 :].to_list()] for column in columns]
     count = 0
     for back in range(len(tails[0]) - 1, 0, -1):  # from the top, since totals must not be summed themselves
         filled = [position for position, tail in enumerate(tails) if not is_blank(tail[-back])]

@@ -76,7 +76,11 @@ class Respondents:
         return column in self.frame
 
     def set(self, name: str, values: pl.Series | NDArray[Any]) -> None:
-        self.frame = self.frame.with_columns(pl.Series(name, values).rechunk())
+        column = pl.Series(name, values).rechunk()
+        if name in self.frame:
+            self.frame.replace_column(self.frame.get_column_index(name), column)
+        else:
+            self.frame.hstack([column], in_place=True)
 
     def leave_out(self, reason: str, which: Bools) -> None:
         rows = np.flatnonzero(which & self.kept)
