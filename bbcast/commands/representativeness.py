@@ -1,10 +1,10 @@
 """The tables of `representativeness`: how well respondents, and their circles, mirror the population."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from bbcast.arrays import Floats, group_sums
+from bbcast.arrays import Floats, group_sums, ratio
 from bbcast.commands.carry import Carried, with_carried
 from bbcast.commands.split import social_errors, split_columns
 from bbcast.commands.study import Study
@@ -12,7 +12,6 @@ from bbcast.errors import BbcastError
 from bbcast.outcomes.scoring import NEEDS_RESULTS
 from bbcast.result import Result, Rows, columns, frame
 from bbcast.stats.nation import population_mean
-from bbcast.stats.statistics import group_means
 from bbcast.survey.fields import CIRCLES
 from bbcast.survey.wave import Wave
 
@@ -89,11 +88,25 @@ def _population(study: Study, wave: Wave, by_state: Floats, nation: Floats) -> F
 
 
 def _sample_and_circle(wave: Wave, answers: Carried, circle: str, levels: int) -> dict[str, Floats]:
-    by_level = {"circle": answers[circle]} if circle in answers else {}
+    """Each level's percentage of the respondents and of their circles, with its standard error."""
+    weight = np.ones(len(wave.region)) if wave.weight is None else wave.weight
+    found = {}
+    if circle in answers:
+        answered = ~np.isnan(answers[circle][0])
+        shares = (np.where(answered, level, 0) for level in answers[circle])
+        found["circle"], found["circle_se"] = _percentages(shares, weight * answered)
     if (own_level := answers.get(CIRCLES[circle])) is not None:
-        by_level["sample"] = np.where(np.isnan(own_level), np.nan, own_level == np.arange(levels)[:, None])
-    found, everyone = {}, np.zeros(len(wave.region), np.intp)
-    for name, rows in by_level.items():
-        mean, variance, _ = np.hstack([group_means(row, everyone, 1, wave.weight) for row in rows])
-        found[name], found[f"{name}_se"] = 100 * mean, 100 * np.sqrt(variance)
+        shares = (own_level == level for level in range(levels))
+        found["sample"], found["sample_se"] = _percentages(shares, weight * ~np.isnan(own_level))
     return found
+
+
+def _percentages(by_level: Iterable[Floats], weight: Floats) -> tuple[Floats, Floats]:
+    """The weighted mean of each level's fractions, and its error. Dot products are far quicker than sums by group."""
+    weight = ratio(weight, weight.sum())
+    squared_weight = weight**2
+    means, variances = [], []
+    for shares in by_level:
+        means.append(weight @ shares)
+        variances.append(squared_weight @ (shares - means[-1]) ** 2)
+    return 100 * np.array(means), 100 * np.sqrt(variances)

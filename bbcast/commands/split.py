@@ -16,19 +16,21 @@ def social_errors(study: Study, wave: Wave) -> Floats | None:
     election = study.election
     if election.results is None or not wave.asks("social"):
         return None
-    social, actual = wave.shares("social"), election.results.states.take(wave.region, axis=1)
-    of_shares = share_error(social, actual, election.options, election.results.lacks)
-    return np.stack([100 * of_shares, 100 * np.abs(election.margin_of(social - actual))])
+    misses = wave.shares("social")
+    misses -= election.results.states.take(wave.region, axis=1)
+    of_shares = share_error(misses, np.zeros(1), election.options, election.results.lacks)
+    return 100 * np.stack([of_shares, np.abs(election.margin_of(misses))])
 
 
 def split_columns(study: Study, wave: Wave, errors: Floats, measure: Floats, above: str, rest: str) -> dict[str, Any]:
     """Three rows: those `above` their state's median of the measure, the `rest`, and all."""
-    counts = ~np.isnan(measure) & ~np.isnan(errors[0])
-    region = wave.region
-    if not counts.all():
-        measure, region, errors = measure[counts], region[counts], errors[:, counts]
-    is_above = above_median(measure, region, len(study.regions))
-    groups = {above: is_above, rest: ~is_above}
-    members = np.array([groups[name] for name in sorted(groups)] + [np.ones(len(region), bool)])
-    share, margin = ratio(errors @ members.T, members.sum(1))
-    return {"group": [*sorted(groups), "all"], "n": members.sum(1), "share_error": share, "margin_error": margin}
+    counts = ~np.isnan(measure + errors[0])
+    is_above = above_median(measure[counts], wave.region[counts], len(study.regions))
+    errors = errors.compress(counts, axis=1)
+    n = {above: np.count_nonzero(is_above), rest: np.count_nonzero(~is_above), "all": len(is_above)}
+    sums = {above: errors @ is_above, "all": errors.sum(1)}
+    sums[rest] = sums["all"] - sums[above]
+
+    groups = [*sorted([above, rest]), "all"]
+    share, margin = np.transpose([ratio(sums[group], n[group]) for group in groups])
+    return {"group": groups, "n": [n[group] for group in groups], "share_error": share, "margin_error": margin}

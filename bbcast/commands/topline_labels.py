@@ -72,7 +72,7 @@ def _labels_in(survey: Survey, wave: Wave, name: str) -> pl.Series:
     for column in (export_column(name), name_key(name)):
         if name not in _ALWAYS_READ and column in wave.frame:
             return wave.frame[column].cast(pl.Categorical).alias("label")
-    return _named([], np.full(wave.frame.height, -1))
+    return pl.Series("label", dtype=pl.Categorical).clear(wave.frame.height)
 
 
 def _named(labels: Sequence[str], codes: Ints) -> pl.Series:

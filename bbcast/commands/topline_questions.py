@@ -1,6 +1,7 @@
 """The questions of a topline: the three that have a box per option, and any column of labels."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -69,6 +70,7 @@ def _with_boxes(survey: Survey, wave: Wave, name: str) -> Question:
     boxes = wave.frame.select(f"{name}_{option}" for option in options)
     total = boxes.select(pl.sum_horizontal(pl.all())).to_series().to_numpy()
 
+    @lru_cache(maxsize=4)  # each base and the margin ask again
     def share(position: int) -> Floats:
         return ratio(boxes.to_series(position).to_numpy(), total, 0)
 

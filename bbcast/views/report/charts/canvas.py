@@ -27,6 +27,7 @@ _STYLE: dict[str, Any] = {
     "text.parse_math": False,
     "text.color": INK,
     "font.size": 12,
+    "axes.titley": 1.0,  # or each chart is measured for a title that it does not have
     "axes.axisbelow": True,
     "axes.facecolor": "none",
     "axes.labelcolor": MUTED,

@@ -52,7 +52,9 @@ def bars(
 def _rows(labels: Sequence[str], row_height: float, signed: bool) -> tuple[Figure, Axes]:
     labels = [shortened(label, _LONGEST_LABEL) for label in labels]
     figure, axes = canvas(row_height * len(labels) + 32, left=width_of(labels) + 10, right=44)
-    axes.set_yticks(range(len(labels)), labels, color=INK)
+    axes.yaxis.set_visible(False)  # plain text is much quicker to draw than ticks
+    for place, label in enumerate(labels):
+        _beside(axes, label, place, edge=0, offset=-6)
     axes.set_ylim(len(labels) - 0.5, -0.5)
     scale(axes.xaxis, signed)
     axes.axvline(0, color=MUTED, linewidth=1)
@@ -63,5 +65,10 @@ def _numbers(axes: Axes, places: Sequence[float], group: Series, signed: bool, d
     for place, value in zip(places, group.values, strict=True):
         if not np.isnan(value):
             text = words.signed(value, decimals) if signed else words.number(value, decimals)
-            where = axes.get_yaxis_transform()
-            axes.annotate(text, (1, place), (42, 0), where, "offset points", ha="right", va="center_baseline")
+            _beside(axes, text, place, edge=1, offset=42)
+
+
+def _beside(axes: Axes, text: str, place: float, edge: int, offset: float) -> None:
+    """Writes a row's text so that it ends so many points from the left (0) or the right (1) edge."""
+    across = edge + offset / axes.bbox.width
+    axes.text(across, place, text, transform=axes.get_yaxis_transform(), ha="right", va="center_baseline")
