@@ -46,6 +46,13 @@ def test_a_result_shows_its_headline_a_chart_and_its_main_table(command, given, 
     assert cells(page)[0] == result.main.columns
 
 
+def test_a_topline_shows_its_answers_as_bars():
+    result = bbcast.topline(WAVE, by="age")
+    share = result.main.filter(question="own", base="likely", variable="all")["share"][0]
+    (chart,) = shown(result).findall(".//svg")
+    assert f"{share:.1f}" in chart.itertext()
+
+
 def test_a_report_shows_its_pages_headline():
     result = bbcast.report(random_wave(states=["OH"]), draws=0)
     assert f"{shown(result).find('p').text}</title>" in result.about["html"]

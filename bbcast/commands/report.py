@@ -83,8 +83,9 @@ def _warnings(log: Log) -> list[str]:
 
 def _request(study: Study) -> Request:
     """What the page shows. Earlier waves are only in its trend, so most of their draws can be spared."""
-    polled = {wave.label: {wave.region[0], wave.region[-1]} for wave in study.waves}  # rows are in order of region
-    of_one_region = [len(set().union(*(polled[label] for label in poll))) == 1 for poll in study.series.polls]
+    latest = {poll[-1] for poll in study.series.polls}
+    # A wave's rows are in order of region.
+    of_one_region = [wave.region[0] == wave.region[-1] for wave in study.waves if wave.label in latest]
     states = ["states", "shares", "accuracy"]
     latest_only = ["shares", "college", "races", "seats", "change"]
     if any(of_one_region):

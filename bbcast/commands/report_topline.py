@@ -32,32 +32,40 @@ def report_topline(study: Study, by: Columns, question: Columns) -> Result | Non
     survey, settings = study.survey.topline, study.settings
     if survey is None:
         return None
+    latest = {poll[-1] for poll in study.series.polls}
     demographics = study.demographics or Demographics.load(settings.demographics, Log())
     if by is None:
         variables = list(_demographics(survey, demographics))
     else:
-        variables = list(_named(survey, column_names(by), demographics, study.log))
+        variables = list(_named(survey, column_names(by), demographics, latest, study.log))
     others = [name for name in distinct_names(column_names(question)) if name not in QUESTIONS]
-    questions = list(_named(survey, others, demographics, study.log))
+    questions = list(_named(survey, others, demographics, latest, study.log))
     options = ToplineOptions(election=settings.election, margin=settings.margin)
-    latest = {poll[-1] for poll in study.series.polls}
     try:
-        return tabulate(survey, variables, questions, options, Log(), study.made_up, latest)
+        return tabulate(survey, variables, questions, options, Log(), study.made_up, in_brief=latest)
     except BbcastError as error:
         study.log.warn(f"There is no topline: {error.cause}.")
         return None
 
 
-def _named(survey: Survey, names: Sequence[str], demographics: Demographics, log: Log) -> Iterator[Labelled]:
+def _named(
+    survey: Survey, names: Sequence[str], demographics: Demographics, latest: set[str], log: Log
+) -> Iterator[Labelled]:
     """Each of the columns that can be read, with a warning for any other."""
     for name in distinct_names(names):
         try:
-            # In lower case, this name stands for the whole sample.
-            yield labelled_column(survey, name, demographics)._replace(name=name.upper() if name == ALL else name)
+            column = labelled_column(survey, name, demographics)
         except BbcastError as error:
             if log.strict:
                 raise
             log.warn(f"The topline goes without {name}, which is missing, empty or free text: {error.cause}.")
+            continue
+        if not any((codes < len(column.labels)).any() for wave, codes in column.codes.items() if wave in latest):
+            log.warn(f"The topline goes without {name}, which only earlier waves have.")
+        elif name == ALL:  # in lower case, this name stands for the whole sample
+            yield column._replace(name=name.upper())
+        else:
+            yield column
 
 
 def _demographics(survey: Survey, demographics: Demographics) -> Iterator[Labelled]:

@@ -19,7 +19,7 @@ def social_errors(study: Study, wave: Wave) -> Floats | None:
     misses = wave.shares("social")
     misses -= election.results.states.take(wave.region, axis=1)
     of_shares = share_error(misses, np.zeros(1), election.options, election.results.lacks)
-    return 100 * np.stack([of_shares, np.abs(election.margin_of(misses))])
+    return np.stack([100 * of_shares, 100 * np.abs(election.margin_of(misses))])
 
 
 def split_columns(study: Study, wave: Wave, errors: Floats, measure: Floats, above: str, rest: str) -> dict[str, Any]:
@@ -27,7 +27,8 @@ def split_columns(study: Study, wave: Wave, errors: Floats, measure: Floats, abo
     counts = ~np.isnan(measure + errors[0])
     is_above = above_median(measure[counts], wave.region[counts], len(study.regions))
     errors = errors.compress(counts, axis=1)
-    n = {above: np.count_nonzero(is_above), rest: np.count_nonzero(~is_above), "all": len(is_above)}
+    n = {above: int(is_above.sum()), "all": len(is_above)}
+    n[rest] = n["all"] - n[above]
     sums = {above: errors @ is_above, "all": errors.sum(1)}
     sums[rest] = sums["all"] - sums[above]
 

@@ -100,7 +100,7 @@ def topline_tables(survey: Survey, options: ToplineOptions, log: Log, made_up: b
     variables = [labelled[name_key(name)] for name in distinct_names(by)]
     questions = [labelled[name_key(name)] for name in distinct_names(extra) if name not in QUESTIONS]
     _note_blanks(variables, log)
-    return tabulate(survey, variables, questions, options, log, made_up, {wave.label for wave in survey.waves})
+    return tabulate(survey, variables, questions, options, log, made_up)
 
 
 def tabulate(
@@ -110,9 +110,13 @@ def tabulate(
     options: ToplineOptions,
     log: Log,
     made_up: bool,
-    shown: Collection[str],
+    in_brief: Collection[str] | None = None,
 ) -> Result:
-    """The three questions and these others, by these variables. A wave that is not `shown` is only in `sample`."""
+    """The three questions and these others, by these variables.
+
+    With `in_brief`, only those waves are tabulated, and of the three questions only the first is broken down.
+    The table `sample` still has every wave.
+    """
     names = aliases(options.election)
     margin = topline_margin(options.margin, survey, questions, names)
     rows: dict[str, Rows] = {name: [] for name in _COLUMNS}
@@ -120,12 +124,16 @@ def tabulate(
         progress.now(f"Tabulating wave {number} of {len(survey.waves)}")
         asked = questions_of(survey, wave, questions)
         first = next(asked, None)
-        tables = _WaveTables(wave, variables if wave.label in shown else [], options.level, rows)
-        tables.add_sample(first.answered if first else np.zeros(wave.frame.height, bool))
-        if wave.label in shown:
-            tables.add_groups()
-            for question in chain([first] if first else [], asked):
-                tables.add_question(question, question.lead(margin, names) if margin else None)
+        totals = _WaveTables(wave, [], options.level, rows)
+        totals.add_sample(first.answered if first else np.zeros(wave.frame.height, bool))
+        if in_brief is not None and wave.label not in in_brief:
+            continue
+        crosstabs = _WaveTables(wave, variables, options.level, rows)
+        crosstabs.add_groups()
+        for question in chain([first] if first else [], asked):
+            is_minor = in_brief is not None and question is not first and question.name in QUESTIONS
+            tables = totals if is_minor else crosstabs
+            tables.add_question(question, question.lead(margin, names) if margin else None)
     if not rows["topline"]:
         raise BbcastError("no row has an answer", "Name a column with --question", survey.waves[-1].files)
     return _result(survey, rows, _details(survey, variables, margin, options.level, made_up), log)

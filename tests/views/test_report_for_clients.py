@@ -45,6 +45,7 @@ def test_the_topline_has_the_undecided_and_counts_the_blanks(state_poll):
 
 
 def test_every_row_is_accounted_for(state_poll):
+    assert "leaves out 30 of the 100 interviews" in state_poll.text
     account = re.search(r"100 read and 70 used\. (.*?)\.", state_poll.text)[1]
     assert {"10", "20"} <= set(re.findall(r"\d+", account))
 
@@ -170,3 +171,26 @@ def test_a_bloc_takes_its_first_partys_colour_unless_an_opponent_has_it_too():
     colours = option_colours(["s", "v", "m", "kd"], ["s+v", "m+kd"], poll)
     assert colours["s+v"] == "#ee0000"
     assert colours["m+kd"] not in given.values()
+
+
+def test_dc_is_never_counted_as_a_state():
+    page = report(with_hidden_voters(random_wave()), election="us-president-2020", draws=0)
+    assert "Over 50 states and DC" in page.text
+    assert "51 states" not in page.text
+
+
+def test_a_college_of_many_parties_needs_no_margin():
+    votes = pl.DataFrame({"state": ["north", "south", "east"], "votes": [5, 6, 7]})
+    page = report(random_wave(states=votes["state"].to_list(), options="pqrs"), electoral_votes=votes)
+    assert "The tipping point" in page.text_of("h3")
+
+
+def test_a_state_poll_after_a_national_one_leads_with_its_state():
+    page = report({"May": random_wave(), "June": random_wave(1, states=["TX"])})
+    assert page.text_of("h1")[0].startswith("If held today in Texas")
+    assert [cells[0] for cells in page.rows].count("May") == 3  # in the trend, the questions' weights and the waves
+
+
+def test_a_question_that_the_latest_wave_lacks_gets_a_warning():
+    waves = [one_choice({"dem": 1, "rep": 1}), one_choice({"dem": 1, "rep": 1}, seed=1).drop("sex")]
+    assert "without sex, which only earlier waves have" in said(report(waves, question="sex").result, "warning")

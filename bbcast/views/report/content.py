@@ -82,7 +82,11 @@ class Content:
 
     def forecast_name(self, method: str) -> str:
         """`the anchored forecast in wave6`."""
-        return f"the {method_name(method).lower().replace(' ', '-')} {self.kind}{self.in_wave}"
+        return f"the {self.figures_by(method)}{self.in_wave}"
+
+    def figures_by(self, method: str) -> str:
+        """`own-intention forecast`."""
+        return f"{method_name(method).lower().replace(' ', '-')} {self.kind}"
 
     @property
     def margin_axis(self) -> str:
@@ -103,14 +107,16 @@ class Content:
 
     @cached_property
     def only_region(self) -> str | None:
-        """The region of a poll that has no other."""
-        states = self.tables["forecast-states"]["state"]
+        """The region of a poll whose last wave has no other."""
+        states = self.states["state"]
         return str(states[0]) if states.n_unique() == 1 else None
 
     def overall(self, table: str = "") -> pl.DataFrame | None:
         """A table about the whole that was polled: its one region, or else the nation. The main one by default."""
-        command, main = ("forecast", "states") if self.only_region else ("national", "national")
-        return self.tables.get(f"{command}-{table or main}")
+        if self.only_region is None:
+            return self.tables.get(f"national-{table or 'national'}")
+        rows = self.tables.get(f"forecast-{table or 'states'}")
+        return None if rows is None else rows.filter(state=self.only_region)
 
     def latest(self, table: pl.DataFrame | None, method: str) -> pl.DataFrame | None:
         """A table's rows for the last wave and one method, if it has any."""

@@ -9,7 +9,7 @@ from bbcast.views.report.charts.rows import bars
 from bbcast.views.report.content import Content
 from bbcast.views.report.palette import GREY, Style
 from bbcast.views.report.parts import Exhibit, Section
-from bbcast.views.report.sections.columns import METHOD, margin_columns, region_column, whole
+from bbcast.views.report.sections.columns import METHOD, margin_columns, margin_note, region_column, whole
 from bbcast.views.report.tables import table
 from bbcast.views.rows import leading_method
 from bbcast.views.words import Row, chance
@@ -57,7 +57,10 @@ def _tipping_points(content: Content, method: str) -> list[Exhibit]:
     likeliest = races.filter(pl.col("p_tipping") > 0).head(_TIPPING_POINTS)
     likeliest = likeliest.with_columns(percent=100 * pl.col("p_tipping"))
     names = [content.region_name(state) for state in likeliest["state"]]
-    colours = [content.leader_colour(margin) for margin in likeliest["margin"]]
+    leader_of = dict(content.lead_by_state["state", "leader"].rows())
+    leaders = [leader_of.get(state) for state in likeliest["state"]]
+    colours = [content.colours[leader] if leader else GREY for leader in leaders]
+    key = [Style(f"{content.name(name)} leads", content.colours[name]) for name in dict.fromkeys(leaders) if name]
     chart = bars(names, [series(Style("", GREY), likeliest, "percent")], colours)
     every_race = table(
         races,
@@ -66,15 +69,15 @@ def _tipping_points(content: Content, method: str) -> list[Exhibit]:
         *margin_columns(content),
         ("Chance of tipping", "p_tipping", chance),
         title="The races, from the likeliest tipping point",
+        note=margin_note(content),
     )
     exhibit = Exhibit(
         "The tipping point",
         outcome_words.tipping_sentence(races, content.details),
         {"Chance of being the tipping point, in percent": chart},
-        f"With the {content.region}s in order of the winner's lead, the tipping point is the one that brings a "
-        f"majority. Margins are {words.margin_name(content.details)}; low and high bound the {content.interval}.",
+        f"With the {content.region}s in order of the winner's lead, it is the one that brings a majority.",
         [every_race],
-        [Style(f"{content.name(side)} leads", content.colours[side]) for side in content.sides],
+        key,
     )
     return [exhibit]
 

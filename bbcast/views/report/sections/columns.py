@@ -5,7 +5,7 @@ from functools import partial
 from bbcast.errors import printable
 from bbcast.views.report.content import Content, method_name
 from bbcast.views.report.tables import ColumnSpec
-from bbcast.views.words import chance, number, signed
+from bbcast.views.words import chance, margin_name, number, signed
 
 MARGIN = ("margin", "margin_low", "margin_high")
 
@@ -43,6 +43,14 @@ def margin_columns(content: Content) -> list[ColumnSpec]:
         ("High", "margin_high", signed),
         (f"Chance {first_side} is ahead", "p_lead", chance),
     ]
+
+
+def margin_note(content: Content) -> str:
+    """What a table's `margin_columns` are, if it has them."""
+    if not content.sides:
+        return ""
+    note = f"The margin is {margin_name(content.details)}."
+    return f"{note} Low and high bound its {content.interval}." if content.details.draws else note
 
 
 def forecast_columns(content: Content) -> list[ColumnSpec]:

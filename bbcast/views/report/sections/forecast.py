@@ -58,7 +58,7 @@ def _margin_trend(content: Content, waves: pl.DataFrame, lead: Row) -> Exhibit:
         f"From {words.lead(first['margin'], details)} in {first['wave']} "
         f"to {words.lead(lead['margin'], details)} in {lead['wave']}."
     )
-    caption = f"Each point is one wave's {method_name(lead['method']).lower()} {content.kind}, as things stood then."
+    caption = f"Each point is one wave's {content.figures_by(lead['method'])}, as things stood then."
     columns = [WAVE, *forecast_columns(content)]
     styles = {"each": Style("Each wave", colour, "o")}
     lines = waves.select("wave", *MARGIN, line=pl.lit("each"))
@@ -147,8 +147,7 @@ def _share_trend(content: Content, waves: pl.DataFrame, largest_first: list[str]
         "The trend in shares" if content.sides else "The trend",
         f"{name} went from {shares[0]:.1f}% in {waves['wave'][0]} to {shares[-1]:.1f}%.",
         {"Percent": over_waves(lines, styles, "variable", ["value"])},
-        f"The {method_name(waves['method'][0]).lower()} {content.kind} for {which}. "
-        "Small moves may be no more than noise.",
+        f"The {content.figures_by(waves['method'][0])} for {which}. Small moves may be no more than noise.",
         [table(waves, WAVE, *columns)],
         list(styles.values()),
     )

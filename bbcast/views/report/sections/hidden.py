@@ -1,6 +1,6 @@
 """The paper's Figures S3, 4 and 3: contacts who would keep their choice from a pollster."""
 
-from bbcast.errors import counted, listed
+from bbcast.errors import listed
 from bbcast.survey.fields import REASONS
 from bbcast.views.report.charts.canvas import series_with_errors
 from bbcast.views.report.charts.rows import bars
@@ -12,7 +12,7 @@ from bbcast.views.report.sections.columns import PEOPLE, option_column, region_c
 from bbcast.views.report.sections.errors import as_asked, carried_note, split_exhibit
 from bbcast.views.report.tables import table
 from bbcast.views.rows import mean_by_option
-from bbcast.views.words import number, signed
+from bbcast.views.words import number, regions, signed
 
 _REASONS = {"embarrassed": "Embarrassed", "harassed": "Fear harassment", "obstruct": "Obstruct polls"}
 
@@ -83,7 +83,7 @@ def _poll_error(content: Content) -> list[Exhibit]:
     return [
         Exhibit(
             "Hidden voters and the polls' miss",
-            f"Over {counted(line['states'], content.region)}, the correlation is {number(line['r'], 2)}.",
+            f"Over {regions(rows['state'], content.details)}, the correlation is {number(line['r'], 2)}.",
             {f"How far the poll average overstated {first}'s margin, in points": chart},
             f"A dot is a {content.region}{content.during(line['wave'])}, larger where more people answered. "
             f"The line, of slope {signed(line['slope'], 2)}, weights each by the square root of that number. "

@@ -17,7 +17,9 @@ def section(content: Content, polls: list[Content]) -> Section:
     elif content.has_waves:
         accounts = [f"Over all {counted(content.tables['report-waves'].height, 'wave')}. {accounts[0]}"]
 
-    introduction = f"The {content.kind} rests on those who chose an option. Each row is one interview."
+    rows, introduction = content.details.rows, ""
+    if rows.left_out:
+        introduction = f"The {content.kind} leaves out {rows.read - rows.used:,} of the {rows.read:,} interviews."
     items = []
     if "report-problems" in content.tables:
         for row in content.tables["report-problems"].filter("in_forecast").iter_rows(named=True):

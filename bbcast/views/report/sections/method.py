@@ -13,7 +13,7 @@ from bbcast.views.report.content import Content, fieldwork
 from bbcast.views.report.parts import Section
 from bbcast.views.report.sections.columns import WAVE, whole
 from bbcast.views.report.tables import ColumnSpec, Table, table
-from bbcast.views.words import joined, number, sentences
+from bbcast.views.words import joined, number, regions, sentences
 
 _NOT_STATED = "Not stated."
 _ASKED = {
@@ -116,12 +116,12 @@ def _size(content: Content) -> str:
 
 def _unweighted(content: Content) -> str:
     rows = content.lead_by_state
-    count = rows.filter(~pl.col("weighted")).height
-    if not count:
+    unweighted = rows.filter(~pl.col("weighted"))["state"]
+    if unweighted.is_empty():
         return ""
     if content.only_region:
         return f"The {content.kind} does without them."
-    return f"The {content.kind}s for single {content.region}s do without them, in {count:,} of {rows.height:,}."
+    return f"The {content.kind}s for {regions(unweighted, content.details)} do without them."
 
 
 def _waves(content: Content) -> list[Table]:

@@ -13,7 +13,7 @@ from bbcast.views.report.content import Content
 from bbcast.views.report.palette import BLANK, GREY, METHOD_STYLES, Style, tint
 from bbcast.views.report.parts import Exhibit, Section
 from bbcast.views.report.sections.college import leading_college
-from bbcast.views.report.sections.columns import MARGIN, forecast_columns, region_column
+from bbcast.views.report.sections.columns import MARGIN, forecast_columns, margin_note, region_column
 from bbcast.views.report.tables import Table, table
 from bbcast.views.rows import leading_method, regions_led
 
@@ -145,4 +145,5 @@ def _table(content: Content, rows: pl.DataFrame) -> Table:
         *([("Lead", "lead", words.number)] if needs_lead else []),
         *forecast_columns(content),
         title="" if is_folded else f"Every {content.region}",
+        note=margin_note(content),
     )

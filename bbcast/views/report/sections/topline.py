@@ -21,6 +21,7 @@ from bbcast.views.words import sentences
 # A smaller group's figures would come close to showing what one person said.
 _FEWEST_IN_A_GROUP = 10
 _MAX_BARS = 25
+_LONGEST_HEADING = 24
 _NO_OPTION = "#bdbdbd"  # the colour of the undecided
 
 
@@ -114,7 +115,10 @@ def _table(crosstab: Crosstab, note: str = "") -> Table:
 
     columns = [Column("Percent", names, is_label=True)]
     for line in crosstab.lines:
-        columns.append(Column(printable(line.label), [line.text(position) for position in shown]))
+        label = printable(line.label)
+        if line.kind is Kind.MARGIN and len(label) > _LONGEST_HEADING:
+            label, note = "Margin", sentences(note, f"The margin is {label}.")
+        columns.append(Column(label, [line.text(position) for position in shown]))
     if any(crosstab.small[position] for position in shown):
         note = sentences(note, SMALL_NOTE)
     if hidden:
