@@ -39,7 +39,9 @@ def national(path):
 
 def swedish(path):
     waves = {f"Week {31 + seed}": one_choice(PARTIES | {"undecided": 9}, seed) for seed in range(3)}
-    return bbcast.report(waves, map=SWEDISH, margin="s+v+c+mp,m+sd+kd+l", seats=349, threshold=4, output=path)
+    blocs = ["s+v+c+mp", "m+sd+kd+l"]
+    parliament = {"seats": 349, "threshold": 4, "coalition": blocs}
+    return bbcast.report(waves, map=SWEDISH, margin=",".join(blocs), output=path, **parliament)
 
 
 def yes_or_no(path):
