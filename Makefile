@@ -2,7 +2,7 @@ PYTHON ?= python3
 POLLS ?= ../shared/backtest
 BIN := .venv/bin
 
-.PHONY: install demo test lint check-wheel check-oldest bench backtest docs
+.PHONY: install demo test lint check-wheel check-oldest bench calibration backtest docs
 
 install: .venv/installed
 
@@ -34,10 +34,14 @@ check-wheel: install
 check-oldest: install
 	.ci/oldest
 
+# The pandas peer gets an environment of its own, since pyarrow beside it would slow it unfairly.
 bench: install
-	$(BIN)/pip install --quiet --editable ".[bench]"
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/pip install --quiet pandas
 	$(BIN)/python -m compileall -q bbcast
-	$(BIN)/python -m benchmarks.speed $(ONLY)
+	$(BIN)/python -m benchmarks $(ONLY)
+
+calibration: install
 	$(BIN)/python -m benchmarks.calibration
 
 # Real polls may not be passed on, so POLLS names their folder.

@@ -10,7 +10,7 @@ from bbcast.errors import BbcastError as BbcastError
 from bbcast.errors import DataWarning as DataWarning
 from bbcast.errors import UsageError as UsageError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # By their headings in --help. Each is defined in the file of its name in api/.
 COMMANDS = {
