@@ -1,6 +1,7 @@
 """The elections that --election knows, and their bundled tables."""
 
 import csv
+from collections import Counter, defaultdict
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
@@ -50,6 +51,10 @@ def preset(election: str | None) -> Preset:
     return PRESETS[election] if election else Preset()
 
 
+def is_presidential(election: str | None) -> bool:
+    return (election or "").startswith("us-president")
+
+
 def election_day(election: str) -> date:
     """The Tuesday after the first Monday of November."""
     earliest = date(int(election[-4:]), 11, 2)
@@ -70,6 +75,24 @@ def past_aliases(election: str | None) -> dict[str, str]:
 def bundled(table: str) -> list[dict[str, str]]:
     with (Path(__file__).parent / "data" / f"{table}.csv").open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+@cache
+def presidential_margins() -> dict[str, dict[str, float]]:
+    """By election, for each state and for `US`: dem less rep, as a fraction of their votes."""
+    leads: dict[str, Counter[str]] = defaultdict(Counter)
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in bundled("results"):
+        if is_presidential(row["election"]):
+            for place in (row["state"], "US"):
+                leads[row["election"]][place] += int(row["dem"]) - int(row["rep"])
+                votes[row["election"]][place] += int(row["dem"]) + int(row["rep"])
+    return {name: {place: lead / votes[name][place] for place, lead in leads[name].items()} for name in leads}
+
+
+def latest_margins() -> dict[str, float]:
+    """By state, in the last presidential election."""
+    return presidential_margins()[max(presidential_margins())]
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -60,5 +61,35 @@ def test_chances_of_winning_are_refused_but_overstated_shares_pass():
     chances = expecting(lambda margin: max(min(6 * margin, 0.9), -0.9))
     with pytest.raises(bbcast.BbcastError, match="chances of winning"):
         bbcast.forecast(chances, **ELECTION)
-    assert "chances of winning" in said(bbcast.forecast(chances, draws=0), "warning")
+    for wave in (chances, chances.drop("^own_.*$")):
+        with pytest.raises(bbcast.BbcastError, match="chances of winning"):
+            bbcast.forecast(wave, draws=0)
     assert "chances" not in said(bbcast.forecast(expecting(lambda margin: min(1.35 * margin + 0.06, 1)), **ELECTION))
+
+
+def one_state(state, own, winner, spread):
+    """500 people with these margins. Their winner answers vary by `spread`, and `own` may be None."""
+    dem = np.clip(np.random.default_rng(0).normal((1 + winner) / 2, spread, 500), 0, 1)
+    votes = None if own is None else [[(1 + own) / 2, (1 - own) / 2]] * 500
+    return wave_of(votes, winner=np.column_stack([dem, 1 - dem]), state=[state] * 500)
+
+
+@pytest.mark.parametrize(
+    ("state", "own", "winner", "settings"),
+    [("VA", 0.07, 0.28, ELECTION), ("AL", -0.25, -0.9, {"draws": 0}), ("AL", None, -0.9, {"draws": 0})],
+)
+def test_one_states_chances_are_refused(state, own, winner, settings):
+    with pytest.raises(bbcast.BbcastError, match="chances of winning"):
+        bbcast.forecast(one_state(state, own, winner, 0.1), **settings)
+
+
+@pytest.mark.parametrize("asks_own", [True, False])
+@pytest.mark.parametrize("settings", [ELECTION, {"draws": 0}])
+@pytest.mark.parametrize(("state", "margin"), [("DC", 0.87), ("WY", -0.46), ("CA", 0.3), ("VA", 0.1)])
+def test_one_states_overstated_shares_pass(state, margin, settings, asks_own):
+    wave = one_state(state, margin if asks_own else None, min(margin * 4 / 3, 0.9), 0.17)
+    assert "winner" in bbcast.forecast(wave, **settings)["states"]["method"]
+
+
+def test_a_landslide_with_nothing_to_compare_it_with_passes():
+    assert bbcast.forecast(one_state("North", None, 0.85, 0.05), draws=0)["states"]["margin"][0] > 80
