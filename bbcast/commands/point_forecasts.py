@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from bbcast.commands.study import Study
 from bbcast.errors import BbcastError, listed
 from bbcast.io.problems import Log
@@ -33,9 +35,13 @@ def national_refusal(forecasts: WaveForecasts, log: Log) -> BbcastError | None:
     model, wave = forecasts.model, forecasts.model.sample.wave
     if not any(each.recommended.any() for each in forecasts.nation):
         estimates = [estimate for method, estimate in model.point.items() if not METHODS[method].yardstick]
-        most = max(covered(each.weighted, model.sample.population) for each in estimates)
+        most = max(covered(each.weighted, model.sample.region_sizes) for each in estimates)
         cause = f"wave {wave.label} covers {int(100 * most)}% of the population; the nation needs {ENOUGH_COVERED:.0%}"
-        return BbcastError(cause, "Use bbcast forecast for its regions", wave.files)
+        cure = "Use bbcast forecast for its regions"
+        election = model.sample.election
+        if election.population is None and election.baseline and election.baseline.votes is None:
+            cure += ", or give --population, since a baseline in shares does not show their sizes"
+        return BbcastError(cause, cure, wave.files)
     in_nation = {each.method for each in forecasts.nation}
     lacking = [each.method for each in forecasts.states if each.n is not None and each.method not in in_nation]
     if lacking:
@@ -48,8 +54,23 @@ def national_refusal(forecasts: WaveForecasts, log: Log) -> BbcastError | None:
 def _remark(study: Study, model: Model, national: bool) -> None:
     log, label = study.log, model.sample.wave.label
     if study.settings.baseline is not None and model.swing is None:
-        log.note(f"--baseline moves no forecast of wave {label}, as it has none of the polled regions.")
+        _require_usable_baseline(study)
+        log.warn(f"--baseline moves no forecast of wave {label}, as it has none of the polled regions.")
     for estimator in model.estimators.values():
         estimator.review(log)
     if not national and not model.sample.weighted_states:
         log.note("Survey weights were left off the states where weighted is false, as in the paper; see --weighting.")
+
+
+def _require_usable_baseline(study: Study) -> None:
+    """Refuses a baseline that could anchor no wave."""
+    baseline = study.election.baseline
+    if baseline is None or not np.isnan(baseline.states).all():
+        return
+    if study.regions.whole:
+        cause = "--baseline gives no national figure, and the poll has no state column"
+        cure = "Give every region's votes, a row named Total, or --population. For a poll of one region, give --state"
+    else:
+        cause = "--baseline has no result for any region, and the poll has regions"
+        cure = "Give a row for each region. To anchor only the nation, list the state column under ignore in a codebook"
+    study.log.refuse(BbcastError(cause, cure))

@@ -19,7 +19,7 @@ from bbcast.elections.demographics import VARIABLES, Demographics
 from bbcast.elections.election import Election, load_election
 from bbcast.elections.presets import preset
 from bbcast.elections.regions import Regions
-from bbcast.elections.timing import check_dates
+from bbcast.elections.timing import Fieldwork
 from bbcast.errors import BbcastError, UsageError, listed, quoted
 from bbcast.io.problems import Log
 from bbcast.io.sources import Inputs
@@ -37,6 +37,7 @@ from bbcast.survey.layout import Layout
 from bbcast.survey.poll import Poll
 from bbcast.survey.read import Survey, read_survey
 from bbcast.survey.wave import Wave
+from bbcast.survey.windows import to_date
 
 MAX_DRAWN_SHARES = 20_000_000
 
@@ -111,7 +112,7 @@ class Study:
             options=list(self.election.options),
             sides=margin.sides if margin else (),
             signs=margin.signs(self.election.options) if margin else None,
-            election=settings.election,
+            election=self.election.name,
             region="state" if self.regions.us else "region",
             electoral_votes=None if votes is None else float(votes.sum()),
             level=settings.level,
@@ -163,11 +164,8 @@ def open_study(
     levels = {variable: demographics.levels(variable) for variable in VARIABLES} if demographics else {}
     layouts = [] if layouts is None else layouts
     survey = read_survey(inputs, settings, extras, levels, log, layouts, for_topline=for_topline)
-    latest = survey.waves[-1]
-    if settings.election and latest.first_day and latest.last_day:
-        check_dates(settings.election, latest.first_day, latest.last_day, latest.files, log)
     polled = len(survey.regions)
-    election = load_election(settings, survey.options, survey.regions, log)
+    election = load_election(settings, survey.options, survey.regions, log, _fieldwork(survey.waves))
     shares = len(survey.regions) * len(survey.options)
     _limit_draws(settings.draws, shares, f"Give --draws {MAX_DRAWN_SHARES // shares} or fewer")
     made_up = any(MADE_UP in layout.header for layout in layouts)
@@ -186,6 +184,16 @@ def open_study(
         if len(unknown := study.names[present & (election.population == 0)]):
             log.warn(f"Left out of national figures, having no population: {listed(unknown)}.")
     return study
+
+
+def _fieldwork(waves: list[Wave]) -> list[Fieldwork]:
+    """Of the waves that have dates."""
+    dated = []
+    for wave in waves:
+        if last_day := wave.last_day:
+            median_day = to_date(wave.frame.select(pl.median("date")).item())
+            dated.append(Fieldwork(wave.label, wave.files, median_day, last_day))
+    return dated
 
 
 def _find_since(name: str | None, waves: list[Wave]) -> str | None:

@@ -7,7 +7,10 @@ import numpy as np
 
 from bbcast.arrays import Floats, Ints, first_true, ratio
 from bbcast.elections.options import OTHER
+from bbcast.elections.presets import Preset
 from bbcast.elections.regions import Regions, is_nation, us_state
+from bbcast.elections.sources import preset_population
+from bbcast.elections.totals import in_votes
 from bbcast.errors import BbcastError, listed, quoted
 from bbcast.io.lookup import Lookup
 from bbcast.io.problems import Kind, Log, Problem
@@ -45,11 +48,6 @@ def locate_rows(table: Lookup, regions: Regions, log: Log) -> Ints:
     return rows
 
 
-def _in_votes(values: Floats) -> bool:
-    """Whether a table by (option, row) holds counts, not shares."""
-    return bool(values.sum(0).max(initial=0) > 120)
-
-
 def _identity(label: str) -> str:
     return "us" if is_nation(label) else key(us_state(label) or label)
 
@@ -80,7 +78,7 @@ class Aligner(NamedTuple):
             self.log.note(f"{table.name} gives no national figure, which needs {needs}.")
         states = nation[:, None] if self.regions.whole else self._by_region(values, rows)
         lacks = tuple(option for option in self.options if option not in (*table.numbers, OTHER))
-        votes = states.sum(0) if _in_votes(values[:, rows != NATION]) else None
+        votes = states.sum(0) if in_votes(values[:, rows != NATION]) else None
         return Shares(ratio(states, states.sum(0)), ratio(nation, nation.sum()), lacks, votes)
 
     def polls(self, table: Lookup) -> dict[str, Shares]:
@@ -140,14 +138,18 @@ class Aligner(NamedTuple):
         if (rows == NATION).any():
             return values[:, np.argmax(rows == NATION)]
         totals = values.sum(0)
-        in_votes = _in_votes(values)
+        are_votes = in_votes(values)
         counts = (totals > 0) & ((rows >= 0) | (not self.regions.us))
-        if self.adults is None:
-            known = in_votes or len(rows) == 1
+        adults = self.adults
+        states = sum(us_state(label) is not None for label in table.labels["state"])
+        if adults is None and not are_votes and len(rows) > 1 and 2 * states > len(rows):
+            adults = preset_population(Preset())
+        if adults is None:
+            known = are_votes or len(rows) == 1
             return values[:, counts].sum(1) if known else np.full(len(values), np.nan)
-        people = dict(zip(map(_identity, self.adults.labels["state"]), self.adults.numbers["adults"], strict=True))
+        people = dict(zip(map(_identity, adults.labels["state"]), adults.numbers["adults"], strict=True))
         people.pop("us", None)
         weights = counts * np.array([people.get(_identity(label), 0) for label in table.labels["state"]])
         if not is_enough(float(ratio(weights.sum(), sum(people.values()), 0))):
             return np.full(len(values), np.nan)
-        return values @ (counts if in_votes else ratio(weights, totals, 0))
+        return values @ (counts if are_votes else ratio(weights, totals, 0))

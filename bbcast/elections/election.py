@@ -15,8 +15,10 @@ from bbcast.elections.demographics import Demographics
 from bbcast.elections.options import OTHER, Margin, find_margin
 from bbcast.elections.params import frozen_slopes
 from bbcast.elections.parliament import Parliament, parliament_of, seats_table
-from bbcast.elections.presets import aliases, past_aliases, preset
+from bbcast.elections.presets import Preset, aliases, is_presidential, past_aliases, preset
 from bbcast.elections.regions import MAX_REGIONS, Regions, is_nation, too_many_regions
+from bbcast.elections.timing import Fieldwork, check_dates, is_own_year
+from bbcast.elections.totals import refuse_unnamed_mean
 from bbcast.errors import BbcastError
 from bbcast.io.lookup import Lookup
 from bbcast.io.problems import Log
@@ -42,6 +44,8 @@ class Election:
     traits: Floats  # (demographic level, region): its share less the nation's; no rows without a baseline
     presidential: bool  # a US presidential preset
     parliament: Parliament | None
+    name: str | None  # the preset's, unless it only lends its defaults to another year
+    last_margin: float  # dem less rep in the nation, at a presidential preset's baseline; 0 if unknown
 
     @cached_property
     def contenders(self) -> Contenders:
@@ -77,8 +81,13 @@ class Election:
         return np.asarray(np.round(np.einsum("k,k...->...", signs, shares), 12))
 
 
-def load_election(settings: Settings, options: Sequence[str], regions: Regions, log: Log) -> Election:
-    """The preset's tables, or the user's in their place. `regions` gains those that only the tables have."""
+def load_election(
+    settings: Settings, options: Sequence[str], regions: Regions, log: Log, fieldwork: Sequence[Fieldwork] | None = None
+) -> Election:
+    """The preset's tables, or the user's in their place. `regions` gains those that only the tables have.
+
+    `fieldwork` has the waves that have dates. Without it, the poll is taken to be of the preset's year.
+    """
     chosen = preset(settings.election)
     names, past_names = aliases(settings.election), past_aliases(settings.election)
     margin = find_margin(settings.margin, options, names)
@@ -92,6 +101,16 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
         columns = ["dem", "rep"] if table == "polls" else ["dem", "rep", OTHER]
         return sources.preset_rows(table, selector, ["state"], columns) if selector else None
 
+    baseline = votes(settings.baseline, "--baseline", "results", chosen.baseline)
+    name = settings.election
+    own_baseline = None if settings.baseline is None else baseline
+    if name and fieldwork is not None and not _is_of_its_year(name, own_baseline, fieldwork, log):
+        log.note(
+            f"The poll is of another year than {name}, which gives only its defaults and population. "
+            "For the rest, give --results, --polls and --electoral-votes."
+        )
+        name, chosen = None, chosen._replace(results=None, polls=None, electoral_votes=None)
+
     adults = college = None
     if settings.population is not None:
         adults = sources.amounts(settings.population, "--population", "adults", regions, log)
@@ -103,7 +122,6 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
         college = sources.preset_rows("electoral_votes", chosen.electoral_votes, ["state"], ["votes"])
     seats = seats_table(settings, regions, log)
     results = votes(settings.results, "--results", "results", chosen.results)
-    baseline = votes(settings.baseline, "--baseline", "results", chosen.baseline)
     polls = votes(settings.polls, "--polls", "polls", chosen.polls)
     for table in filter(None, [results, polls]):
         for option in (*margin.first, *margin.second) if margin else ():
@@ -113,13 +131,16 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
 
     polled = len(regions)
     if not regions.us and not regions.whole:
+        if baseline and not adults:
+            refuse_unnamed_mean(baseline, regions)
         for table in filter(None, [adults, college, seats, None if adults else baseline]):
             regions.extend(label for label in table.labels["state"] if label and not is_nation(label))
             if len(regions) > MAX_REGIONS:
                 raise too_many_regions(table.name)
     align = Aligner(options, regions, polled, adults, log)
-    if settings.election and regions.whole:
+    if (settings.election or baseline) and regions.whole:
         log.note("Without a state column, this is read as a national poll. For one state's, give --state.")
+    last = align.result(baseline) if baseline else None
     return Election(
         options,
         regions,
@@ -127,14 +148,37 @@ def load_election(settings: Settings, options: Sequence[str], regions: Regions, 
         None if regions.whole else align.amounts(adults),
         None if regions.whole else align.amounts(college),
         align.result(results) if results else None,
-        align.result(baseline) if baseline else None,
+        last,
         align.polls(polls) if polls else {},
         None if settings.params is None else frozen_slopes(settings.params, regions, log),
         align.amounts(sources.preset_population(chosen)) if regions.us else None,
         _traits(settings, regions, log) if baseline else np.zeros((0, len(regions))),
-        (settings.election or "").startswith("us-president"),
+        is_presidential(settings.election),
         parliament_of(settings, align.amounts(seats), options, names),
+        name,
+        _last_margin(last, preset(name), align) if last and is_presidential(settings.election) else 0,
     )
+
+
+def _is_of_its_year(election: str, own_baseline: Lookup | None, fieldwork: Sequence[Fieldwork], log: Log) -> bool:
+    """A presidential preset whose baseline the user replaced may serve another year."""
+    if own_baseline is None or not is_presidential(election):
+        return check_dates(election, fieldwork, log)
+    if fieldwork:
+        return check_dates(election, fieldwork, log, any_year=True)
+    return is_own_year(election, own_baseline, log)
+
+
+def _last_margin(baseline: Shares, chosen: Preset, align: Aligner) -> float:
+    """The national margin of the baseline, or of the preset's where it has only some states."""
+    nation = baseline.nation
+    if np.isnan(nation).any():
+        if not chosen.baseline:
+            align.log.warn("No national swing is expected before the poll, as --baseline has no row for US.")
+            return 0
+        nation = align.result(sources.preset_rows("results", chosen.baseline, ["state"], ["dem", "rep", OTHER])).nation
+    shares = dict(zip(align.options, nation, strict=True))
+    return float(shares.get("dem", 0) - shares.get("rep", 0))
 
 
 def _traits(settings: Settings, regions: Regions, log: Log) -> Floats:

@@ -96,7 +96,7 @@ def votes(
             cause = "this is no option of the poll, and too large to count as other"
             raise BbcastError(cause, "Name it as the poll does, or delete it", table.where(option))
         log.note(f"The poll has no option {option}, so that column of {table.name} counts as other.")
-    return with_totals_marked(lookup, regions, log, sums=flag != "--polls")
+    return lookup if flag == "--polls" else with_totals_marked(lookup, regions, log)
 
 
 def _fill_blanks(lookup: Lookup, log: Log) -> None:

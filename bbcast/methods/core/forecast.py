@@ -58,7 +58,7 @@ def national_forecasts(model: Model) -> list[Forecast]:
     has_weights = model.sample.poll.weight is not None
     for method, estimator in model.estimators.items():
         estimate = model.point[method]
-        point, fraction = estimate.nation[:, 0], covered(estimate.weighted, population)
+        point, fraction = estimate.nation[:, 0], covered(estimate.weighted, model.sample.region_sizes)
         if METHODS[method].yardstick:
             forecasts.append(Forecast(method, point))
         elif is_enough(fraction):

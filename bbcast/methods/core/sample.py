@@ -43,6 +43,20 @@ class Sample:
         return self.sizes.weight if self.election.population is None else self.election.population
 
     @cached_property
+    def region_sizes(self) -> Floats:
+        """What coverage is judged by: the population, or with none known, what the baseline shows of it."""
+        baseline, weights = self.election.baseline, self.sizes.weight
+        if self.election.population is not None or baseline is None:
+            return self.population
+        listed = ~np.isnan(baseline.states[0])
+        polled = listed & (weights > 0)
+        if not polled.any():
+            return weights
+        if baseline.votes is None:  # an unpolled region is taken to be of average size
+            return np.where(listed & ~polled, weights[polled].mean(), weights)
+        return np.where(listed, baseline.votes, weights * baseline.votes[polled].sum() / weights[polled].sum())
+
+    @cached_property
     def weighted_states(self) -> bool:
         """Whether a state's own figure is the survey-weighted one. The paper's are not, in a national US poll."""
         weighting = self.settings.weighting
