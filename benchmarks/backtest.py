@@ -14,6 +14,7 @@ from pathlib import Path
 import polars as pl
 
 import bbcast
+from bbcast.elections.presets import bundled
 from bbcast.errors import DataWarning
 
 CODEBOOKS = Path(__file__).parent.parent / "docs" / "codebooks"
@@ -53,6 +54,17 @@ def scores(path, draws=1000):
     without = scored(poll.drop("past_vote", strict=False)).filter(method="anchored")
     every = pl.concat([scored(poll), without.with_columns(method=pl.lit(WITHOUT_RECALL))])
     return every.with_columns(poll=pl.lit(path.stem))
+
+
+def other_coverage(path, draws=1000):
+    """In a US poll, the fraction of states whose result for `other` is inside the anchored forecast's interval."""
+    settings = settings_for(path) | {"draws": draws, "method": "anchored"}
+    shares = bbcast.forecast(path, table="shares", **settings)["shares"].filter(option="other")
+    actual = {}
+    for row in bundled("results"):
+        if row["election"] == settings["election"]:
+            actual[row["state"]] = 100 * int(row["other"]) / sum(int(row[each]) for each in ("dem", "rep", "other"))
+    return shares.select(pl.col("state").replace_strict(actual).is_between("low", "high").mean()).item()
 
 
 def means(table):
@@ -102,6 +114,9 @@ def main():
             table = pl.concat(scores(path) for path in paths)
             show(title, table, error)
             missed += misses(table)
+    if us:
+        held = sum(map(other_coverage, us)) / len(us)
+        print(f"US: the anchored forecast's 80% intervals for other held {held:.0%} of states.")
     if missed:
         sys.exit(f"Missed: {'; '.join(missed)}.")
 

@@ -4,6 +4,8 @@ docs/anchored.md has the formulas and the reasons for the defaults.
 """
 
 import math
+from copy import copy
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,30 +15,17 @@ from bbcast.elections.align import Shares
 from bbcast.errors import listed
 from bbcast.io.problems import Log
 from bbcast.methods import bootstrap, fixed
-from bbcast.methods.core.batch import Batch
+from bbcast.methods.core.batch import Batch, Errors
 from bbcast.methods.core.estimator import Estimate, Estimator
+from bbcast.methods.core.priors import LEAST_SPREAD, expected_swing, main_options, priors_of
 from bbcast.methods.core.sample import Sample
 from bbcast.methods.core.signals import Level, Recall
 from bbcast.methods.core.swing import Source, Swing
 from bbcast.stats.nation import is_enough
-from bbcast.stats.noise import normalised, with_error
-from bbcast.stats.regional import RegionalSwings, area_variance, measured_spread, swing_scale
+from bbcast.stats.noise import normalised, off_the_ends, with_error
+from bbcast.stats.regional import RegionalSwings, area_variance, is_regional, measured_spread, swing_scale
 from bbcast.stats.swing import weigh
-
-_LEAST_SPREAD = 0.04
-
-
-class Priors(NamedTuple):
-    """What is known of swings before any poll, as fractions of a margin."""
-
-    recall_error: float
-    swing_error: float
-    swing_spread: float | None  # None to measure it from the poll
-    pull: float  # how much of the last national margin is expected to fade
-
-
-_US_PRESIDENT = Priors(recall_error=0.05, swing_error=0.06, swing_spread=_LEAST_SPREAD, pull=0.75)
-_ELSEWHERE = Priors(recall_error=0.10, swing_error=math.inf, swing_spread=None, pull=0)
+from bbcast.stats.third_options import ThirdOptions
 
 
 class Area(NamedTuple):
@@ -54,72 +43,112 @@ class Anchored(Estimator):
 
     def __init__(self, sample: Sample, baseline: Shares, area: Area) -> None:
         super().__init__(sample)
-        priors = _priors(sample)
+        priors = priors_of(sample)
         self._area = area
         self._lacking = np.isnan(baseline.states[0]) & (sample.people > 0)
         self._baseline = baseline.states[:, area.inside]
-        self._scale = swing_scale(self._baseline, area.shares)[:, None]
-        self._expected = _expected_swing(sample, baseline, priors.pull)
-
-        mixture = bootstrap.estimator(sample) or fixed.estimator(sample)
-        self._level = Level(sample, mixture, area.inside, self._baseline)
-        self._measures: dict[str, Level | Recall] = {"level": self._level}
-        self._recall = None
-        if Recall.is_given(sample, area.inside):
-            self._recall = Recall(sample, area.inside, self._baseline, priors.recall_error)
-            if self._recall.is_plausible:
-                self._measures["recall"] = self._recall
-        self.uses_past_vote = "recall" in self._measures
-        signals = {name: measure.signal for name, measure in self._measures.items()}
-        self._precisions = {name: 1 / (each.sampling + sample.state_error**2) for name, each in signals.items()}
+        self._expected = expected_swing(sample, priors.pull)
+        self._measure(sample)
+        self._signals = {name: measure.signal for name, measure in self._measures.items()}
+        self._precisions = {name: 1 / (each.sampling + sample.state_error**2) for name, each in self._signals.items()}
         self._noise = ratio(1, sum(self._precisions.values()), np.inf)
 
         point = self._swings(Batch(sample, sample.sums))
+        sizes = self._level.signal.sizes
+        self._scale = swing_scale(self._baseline, area.shares, point["level"][:, 0], sizes / sizes.sum())[:, None]
         means, departures = self._split(point)
         spread = priors.swing_spread
         if spread is None:
-            spread = max(measured_spread(departures[:, 0], self._noise), _LEAST_SPREAD)
+            spread = max(measured_spread(departures[:, 0], self._noise), LEAST_SPREAD)
         traits = sample.election.traits[:, area.inside]
         self._regions = RegionalSwings(area.shares, traits, self._baseline, self._noise, spread)
-        self._prior = priors.swing_error**2 + area_variance(area.shares, traits, spread)
-        regional = sample.state_error**2 * float(area.shares @ area.shares)
-        self._weighing = weigh(signals, regional, self._prior, sample.drift)
+        self._weigh(means, priors.swing_error**2 + area_variance(area.shares, traits, spread))
 
         # An option stays out of a region where it did not stand, unless the poll finds it there now.
-        found = (point["level"] > 0) & (self._level.signal.sizes > 0)
+        found = (point["level"] > 0) & (sizes > 0)
         self._stands = (self._scale > 0) | (self._baseline[:, None] > 0) | found
         self._point = self._shares(point)
         self.swing = self._account(means)
 
+    def _measure(self, sample: Sample) -> None:
+        """Sets up the signals that this sample allows."""
+        inside = self._area.inside
+        mixture = bootstrap.estimator(sample) or fixed.estimator(sample)
+        self._level = Level(sample, mixture, inside, self._baseline)
+        self._measures: dict[str, Level | Recall] = {"level": self._level}
+        self._recall = None
+        if Recall.is_given(sample, inside):
+            self._recall = Recall(sample, inside, self._baseline, priors_of(sample).recall_error)
+            if self._recall.is_plausible:
+                self._measures["recall"] = self._recall
+        self.uses_past_vote = "recall" in self._measures
+
+    def _weigh(self, means: dict[str, Floats], prior: float) -> None:
+        """Settles how much each source counts in the area's swing, whose variance before any poll is `prior`."""
+        sample, shares = self.sample, self._area.shares
+        regional = sample.state_error**2 * float(shares @ shares)
+        ordinary = weigh(self._signals, regional, prior, sample.drift)
+        last = self._baseline @ shares
+        gap = ordinary.poll(means).ravel() - self._expected
+        self._third = ThirdOptions(main_options(sample, last), last == 0, gap, ordinary, prior)
+        self._prior = prior + self._third.margin_variance
+        self._weighing = weigh(self._signals, regional, self._prior, sample.drift)
+
+    def weighed_like(self, other: Estimator) -> Estimator:
+        assert isinstance(other, Anchored)
+        twin = copy(other)
+        twin.sample = self.sample
+        twin._measure(self.sample)
+        return twin
+
     def estimate(self, batch: Batch) -> Estimate:
-        if batch.errors is not None:
-            # The weights allow for sampling already, so a full draw is the point forecast and what it leaves unknown.
-            errors = self._regions.errors(batch.errors.by_state[..., self._area.inside], batch.errors.rng)
-            errors += np.sqrt(self._weighing.variance) * batch.errors.shared
-            shares = with_error(self._point, errors)
-        else:
-            shares = self._shares(self._swings(batch))
+        shares = self._drawn(batch.errors) if batch.errors else self._shares(self._swings(batch))
         states = np.full((*shares.shape[:2], len(self._area.inside)), np.nan)
         states[..., self._area.inside] = shares
         nation = (shares @ self._area.shares)[..., None]
         return Estimate(states, states, nation if self._area.is_nation else np.full_like(nation, np.nan))
+
+    def _drawn(self, normals: Errors) -> Floats:
+        """The weights allow for sampling already, so a full draw is the point forecast and what it leaves unknown."""
+        errors = self._regions.errors(normals.by_state[..., self._area.inside], normals.rng)
+        errors += math.sqrt(self._area_variance) * normals.shared
+        shares = self._point
+        if math.isfinite(self._prior):
+            third_errors = self._third.errors(self._weighing)[:, None, None]
+            moves = third_errors * normals.rng.standard_normal(normals.shared.shape)
+            shares = normalised(shares + moves * self._scale)
+        return with_error(shares, errors, self._error_sizes)
+
+    @cached_property
+    def _area_variance(self) -> float:
+        """Errors shrink in a lopsided race. The sampling variance has done so already, so that is undone first."""
+        shares = off_the_ends(self._point[:, 0] @ self._area.shares, 1 / self._level.effective.sum())
+        shrinkage = min(2 * (1 - float(shares @ shares)), 1)
+        return self._weighing.variance + self._weighing.sampling * (1 / shrinkage - 1)
+
+    @cached_property
+    def _error_sizes(self) -> Floats:
+        """The shares that errors scale with. Only a regional party is sure to stay out of a contested region."""
+        national = ~is_regional(self._baseline, self._area.shares)[:, None, None]
+        uncontested = self._stands.sum(0) < 2
+        variance = self._area_variance + self._regions.variance
+        return off_the_ends(self._point, variance * (self._stands | national | uncontested))
 
     def _swings(self, batch: Batch) -> dict[str, Floats]:
         return {name: measure.swings(batch) for name, measure in self._measures.items()}
 
     def _split(self, swings: dict[str, Floats]) -> tuple[dict[str, Floats], Floats]:
         """Each signal's overall mean, and how far each region departs from those means, over both signals."""
-        means = {name: measure.signal.mean(swings[name]) for name, measure in self._measures.items()}
+        means = {name: signal.mean(swings[name]) for name, signal in self._signals.items()}
         total = np.zeros(swings["level"].shape)
         for name, precision in self._precisions.items():
             total += precision * np.nan_to_num(swings[name] - means[name] * self._scale)
         return means, total * np.where(np.isfinite(self._noise), self._noise, 0)
 
     def _area_swing(self, means: dict[str, Floats]) -> Floats:
-        swing = (1 - self._weighing.trust) * self._expected[:, None, None]
-        for name, weight in self._weighing.weights.items():
-            swing = swing + weight * means[name]
-        return swing
+        expected, trust = self._expected[:, None, None], self._weighing.trust
+        gap = self._weighing.poll(means) - expected
+        return expected + trust * gap + self._third.extra_swing((1 - trust) * gap)
 
     def _shares(self, swings: dict[str, Floats]) -> Floats:
         means, departures = self._split(swings)
@@ -162,6 +191,12 @@ class Anchored(Estimator):
         return np.full(len(self._area.inside), self._level.effective.sum())
 
     def review(self, log: Log) -> None:
+        election = self.sample.election
+        if election.regions.us and not self.sample.settings.election and {"dem", "rep"} <= set(election.options):
+            log.note(
+                "The anchored forecast has its defaults for any race. A presidential race does better with its own: "
+                "add --election us-president-2028, or the poll's year. With --baseline, that serves any year."
+            )
         if self._lacking.any():
             names = self.sample.election.names[self._lacking]
             log.warn(f"Left out of the anchored forecast, having no baseline: {listed(names)}.")
@@ -173,35 +208,13 @@ class Anchored(Estimator):
             )
 
 
-def _priors(sample: Sample) -> Priors:
-    """The defaults for this kind of election, unless the settings give others."""
-    settings = sample.settings
-    priors = _US_PRESIDENT if sample.election.presidential else _ELSEWHERE
-    if settings.recall_error is not None:
-        priors = priors._replace(recall_error=settings.recall_error / 100)
-    if settings.swing_error is not None:
-        priors = priors._replace(swing_error=settings.swing_error / 100)
-    if settings.swing_spread is not None:
-        priors = priors._replace(swing_spread=settings.swing_spread / 100)
-    # A poll without regions is of the nation, which cannot swing apart from itself.
-    return priors._replace(swing_spread=0) if sample.election.regions.whole else priors
-
-
-def _expected_swing(sample: Sample, baseline: Shares, pull: float) -> Floats:
-    """The swing before any poll, by option: part of the last national margin goes back toward a tie."""
-    options = sample.election.options
-    signs = np.array([{"dem": 1.0, "rep": -1.0}.get(option, 0) for option in options])
-    margin = float(np.nan_to_num(signs @ baseline.nation))
-    return np.asarray(-pull * margin / 2 * signs)
-
-
 def _area(sample: Sample, baseline: Shares) -> Area | None:
     """None if no polled region has a baseline."""
     known = ~np.isnan(baseline.states[0])
     polled = known & sample.has_answers(weighted=True).any(0)
     if not polled.any():
         return None
-    sizes = sample.population
+    sizes = sample.region_sizes
     if baseline.votes is not None:
         sizes = np.nan_to_num(baseline.votes)
         if sample.election.population is not None:
@@ -210,6 +223,8 @@ def _area(sample: Sample, baseline: Shares) -> Area | None:
         sizes = sample.sizes.weight
     is_nation = is_enough(float(sizes[polled].sum() / sizes.sum()))
     inside = known if is_nation else polled
+    if baseline.votes is None and sample.election.population is None:
+        sizes = sample.population  # a guess at an unpolled region's size serves only to judge the coverage
     return Area(inside, sizes[inside] / sizes[inside].sum(), is_nation)
 
 

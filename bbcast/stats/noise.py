@@ -17,11 +17,23 @@ def small_state_scale(effective: Floats) -> Floats:
     return np.sqrt(ratio(3, effective * (effective + 2), 0))
 
 
-def with_error(shares: Floats, errors: Floats) -> Floats:
-    """`errors` are normal per option, with the standard deviation that they give the margin of a 50–50 race."""
-    pushes = np.sqrt(shares) * errors
-    pushes += shares * (1 - pushes.sum(0))
+def with_error(shares: Floats, errors: Floats, sizes: Floats | None = None) -> Floats:
+    """`errors` are normal per option, with the standard deviation that they give the margin of a 50–50 race.
+
+    They shrink with the shares, or with `sizes` in their place.
+    """
+    sizes = shares if sizes is None else sizes
+    pushes = np.sqrt(sizes) * errors
+    pushes += shares - sizes * pushes.sum(0)
     return normalised(pushes)
+
+
+def off_the_ends(shares: Floats, variance: Floats | float) -> Floats:
+    """The shares with one made-up person for each option, as in Laplace's rule, so that none is exactly 0 or 1.
+
+    A margin known to this variance is worth 1/variance people.
+    """
+    return normalised(shares + variance)
 
 
 def answer_covariance(scatter: Floats, freedom: float, options: int) -> Floats:

@@ -6,14 +6,43 @@ in the number of regions. Arrays end in the region.
 
 import numpy as np
 
-from bbcast.arrays import Floats, Random, ratio
+from bbcast.arrays import Bools, Floats, Random, ratio
+from bbcast.stats.nation import ENOUGH_COVERED
 
 _TRAIT_EFFECT = 0.10  # the swing that goes with a demographic share, per unit of it
 _STRETCH = 0.15  # how far a poll may stretch or flatten every region's lean
+_HARDLY_STOOD = 0.25  # a scale that goes with about a sixteenth of the option's usual share
+_SURGE = (0.10, 0.15)  # the gain over which an option that has tripled comes to count as new
+_MOST_OVERSAMPLED = 1.5
 
 
-def swing_scale(baseline: Floats, area: Floats) -> Floats:
-    """How much of the area's swing each region takes, by (option, region): none where an option did not stand."""
+def swing_scale(baseline: Floats, area: Floats, swings: Floats, respondents: Floats) -> Floats:
+    """How much of the area's swing each region takes, by (option, region): none where an option did not stand.
+
+    That pattern gives way to an even one where the poll shows that the option has outgrown its baseline. `swings` are
+    the poll's, and `respondents` is each region's share of them.
+    """
+    scale = _baseline_scale(baseline, area)
+    overall = swings @ respondents
+    last = baseline @ area
+    surge = np.interp(overall, _SURGE, (0, 1)) * (overall > 2 * last)
+
+    elsewhere = (scale < _HARDLY_STOOD) * respondents
+    gain_elsewhere = ratio((swings * elsewhere).sum(1), elsewhere.sum(1), 0)
+    spread_out = np.clip(ratio(gain_elsewhere, overall, 0), 0, 1)
+    even = np.where(is_regional(baseline, area), spread_out, surge)[:, None]
+
+    # A poll mostly of a regional party's home has measured the swing there, which must not be multiplied again.
+    oversampled = np.maximum(scale @ respondents / _MOST_OVERSAMPLED, 1)[:, None]
+    return np.asarray((1 - even) * scale / oversampled + even)
+
+
+def is_regional(baseline: Floats, area: Floats) -> Bools:
+    """By option: whether it hardly stood in over a fifth of the area."""
+    return np.asarray((_baseline_scale(baseline, area) >= _HARDLY_STOOD) @ area < ENOUGH_COVERED)
+
+
+def _baseline_scale(baseline: Floats, area: Floats) -> Floats:
     scale = np.sqrt(baseline * (1 - baseline))
     return ratio(scale, (scale @ area)[:, None], 1)
 
@@ -57,6 +86,11 @@ class RegionalSwings:
         solved = scaled - (scaled @ self._right.T) @ self._correction
         own = self._centred(solved - solved.sum(-1, keepdims=True) * self._area)
         return np.asarray(self._spread**2 * own + (solved @ self._traits.T) @ self._traits)
+
+    @property
+    def variance(self) -> Floats:
+        """Roughly, of what that leaves unknown in each region."""
+        return np.asarray(self._spread**2 * (1 - self._spread**2 * self._precision))
 
     def errors(self, normals: Floats, rng: Random) -> Floats:
         """Draws of what that leaves unknown, from standard normals of the shape wanted.

@@ -47,12 +47,23 @@ class Weighing(NamedTuple):
 
     variances: dict[str, float]  # of each signal
     weights: dict[str, float]  # of each signal; the expected swing has the rest
-    variance: float  # of the swing that they give together
+    poll_variance: float  # of the swing that the signals give together
+    sampling: float  # the part of `variance` that comes from sampling
 
     @property
     def trust(self) -> float:
         """The poll's weight in all."""
         return sum(self.weights.values())
+
+    @property
+    def variance(self) -> float:
+        """Of the swing that all the sources give together."""
+        return self.trust * self.poll_variance
+
+    def poll(self, means: Mapping[str, Floats]) -> Floats:
+        """The swing by the signals alone, from each one's mean."""
+        precisions = [1 / variance for variance in self.variances.values()]
+        return np.asarray(np.average([means[name] for name in self.variances], axis=0, weights=precisions))
 
 
 def weigh(signals: Mapping[str, Signal], regional: float, prior: float, drift: float = 0) -> Weighing:
@@ -66,4 +77,5 @@ def weigh(signals: Mapping[str, Signal], regional: float, prior: float, drift: f
     poll_variance = 1 / precision + drift
     trust = 1 / (1 + poll_variance / prior) if prior > 0 else 0.0
     weights = {name: trust / variance / precision for name, variance in variances.items()}
-    return Weighing(variances, weights, trust * poll_variance)
+    sampling = sum(weights[name] ** 2 * (each.variance() - each.error**2) for name, each in signals.items())
+    return Weighing(variances, weights, poll_variance, sampling)

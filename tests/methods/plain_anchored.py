@@ -61,6 +61,24 @@ def recall_signal(states, options):
     return {state: (mean, sum(sizes), variance / kish(sizes)) for state, (mean, sizes) in by_state.items()}
 
 
+def ramp(value, low, high):
+    return min(max((value - low) / (high - low), 0), 1)
+
+
+def scale_of(b, p, swings, respondents):
+    """One option's h, from its baseline, and the level's swings and shares of respondents by region."""
+    h = np.sqrt(b * (1 - b))
+    h = h / (p @ h) if h.any() else np.ones(len(b))
+    overall, away = respondents @ swings, h < 0.25
+    if p[away].sum() <= 0.2:
+        even = ramp(overall, 0.10, 0.15) if overall > 2 * p @ b else 0
+    elif overall > 0 and respondents[away].any():
+        even = ramp(np.average(swings[away], weights=respondents[away]), 0, overall)
+    else:
+        even = 0
+    return (1 - even) * h / max(respondents @ h / 1.5, 1) + even
+
+
 def anchored(states, options, votes, priors, traits=None, slopes="state", state_error=0.045, use_recall=True):
     """The `shares` by state, the `nation`, the `weights` of the sources and the `covariance` of the states' margins."""
     baseline = {state: counts / counts.sum() for state, counts in votes.items()}
@@ -73,8 +91,10 @@ def anchored(states, options, votes, priors, traits=None, slopes="state", state_
     n, seen = len(area), [area.index(state) for state in polled]
     p = np.array([votes[state].sum() for state in area])
     p, b = p / p.sum(), np.array([baseline[state] for state in area])
-    h = np.sqrt(b * (1 - b))
-    h = np.array([column / (p @ column) if column.any() else np.ones(n) for column in h.T]).T
+    levels, respondents = np.zeros(b.shape), np.zeros(n)
+    for state, (swing, size, _) in signals["level"][0].items():
+        levels[area.index(state)], respondents[area.index(state)] = swing, size
+    h = np.array([scale_of(b[:, k], p, levels[:, k], respondents / respondents.sum()) for k in range(len(options))]).T
 
     means, precisions, y, total = {}, {}, np.zeros(b.shape), np.zeros(n)
     for name, (by_state, error) in signals.items():
@@ -99,12 +119,20 @@ def anchored(states, options, votes, priors, traits=None, slopes="state", state_
     gain = centred[:, seen] @ np.linalg.inv(centred[np.ix_(seen, seen)] + r)
 
     variance = 1 / sum(precisions.values())
-    trust = 1 / (1 + variance / (priors["swing_error"] ** 2 + p @ k @ p))
-    weights = {name: trust * precision * variance for name, precision in precisions.items()}
+    prior = priors["swing_error"] ** 2 + p @ k @ p
     last = sum(votes.values()) / sum(votes.values()).sum()
     expected = np.zeros(len(options))
     expected[:2] = priors["pull"] * (last[0] - last[1]) / 2 * np.array([-1, 1])
-    swing = (1 - trust) * expected + sum(weights[name] * means[name] for name in weights)
+    gap = variance * sum(precisions[name] * means[name] for name in means) - expected
+    thirds = range(2, len(options))
+    contradicted = {i: ramp(abs(gap[i]) / (np.sqrt(prior + variance) / 2), 3, 3.5) for i in thirds}
+    trust = 1 / (1 + variance / (prior + sum((contradicted[i] * gap[i]) ** 2 / 3 for i in thirds)))
+    weights = {name: trust * precision * variance for name, precision in precisions.items()}
+    swing = expected + trust * gap
+    for i in thirds:
+        extra = (contradicted[i] if b[:, i].any() else 1) * (1 - trust) * gap[i]
+        swing[i] += extra
+        swing[:2] -= extra / 2
     shares = np.maximum(b + swing * h + gain @ y, 0)
     shares /= shares.sum(1, keepdims=True)
     return SimpleNamespace(

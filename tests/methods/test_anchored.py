@@ -56,6 +56,15 @@ def test_us_forecasts_equal_the_plain_version(questions, polled):
         assert shares_of(nation, "anchored")[None] == pytest.approx(expected.nation, abs=1e-6)
 
 
+@pytest.mark.parametrize("third", [0.05, 0.16, 0.19])
+def test_a_small_a_rising_and_a_surging_third_option_equal_the_plain_version(third):
+    wave = wave_of(
+        dirichlet(np.random.default_rng(2), np.tile([0.5, 0.5 - third, third], (1020, 1)), 3), state=STATES * 20
+    )
+    expected = anchored(plain.people(wave, OPTIONS), OPTIONS, votes(2012), US, us_traits())
+    assert_same(bbcast.forecast(wave, election="us-president-2016", draws=0), expected)
+
+
 @pytest.mark.parametrize("count", [2, 4, 8])
 def test_another_countrys_forecasts_equal_the_plain_version(count):
     """One region has no respondent, and one option is new."""
@@ -184,4 +193,5 @@ def test_the_backtest_meets_its_targets(shared):
     us, canadian = backtest.polls_in(shared / "backtest")
     assert (len(us), len(canadian)) == (11, 2)
     assert backtest.us_misses(pl.concat(backtest.scores(path, 200) for path in us)) == []
+    assert 0.7 < np.mean([backtest.other_coverage(path, 200) for path in us]) < 0.92
     assert backtest.canadian_misses(pl.concat(backtest.scores(path, 200) for path in canadian)) == []

@@ -55,6 +55,10 @@ class Estimator(ABC):
         """For a test of each state's move."""
         return self.effective(self.weighted_states)
 
+    def weighed_like(self, other: "Estimator") -> "Estimator":
+        """This one, with the weights that the same method gives its sources in a wave of the same regions."""
+        return self
+
     def review(self, log: Log) -> None:
         """Log any doubt about the inputs, or refuse them."""
         return

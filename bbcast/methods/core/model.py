@@ -1,6 +1,7 @@
 """Every method that a wave allows, run on the same draws."""
 
 from collections.abc import Collection, Iterator
+from copy import copy
 from importlib import import_module
 
 import numpy as np
@@ -39,6 +40,16 @@ class Model:
     def swing(self) -> Swing | None:
         """The account of the method that has one."""
         return next((estimator.swing for estimator in self.estimators.values() if estimator.swing), None)
+
+    def weighed_like(self, other: "Model") -> "Model":
+        """This model, with the weights that each method gives its sources in the other."""
+        twin, batch = copy(self), Batch(self.sample, self.sample.sums)
+        twin.estimators, twin.point = dict(self.estimators), dict(self.point)
+        for name in self.estimators.keys() & other.estimators.keys():
+            estimator = self.estimators[name].weighed_like(other.estimators[name])
+            if estimator is not self.estimators[name]:
+                twin.estimators[name], twin.point[name] = estimator, estimator.estimate(batch)
+        return twin
 
     def batches(self, methods: Collection[str], for_states: bool) -> Iterator[Batch]:
         """Full draws for these methods. A method's draws are the same whichever others are asked for."""
