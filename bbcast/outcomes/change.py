@@ -47,7 +47,7 @@ def moves_between(
     models = comparable(before, after, matches)
     asked_the_same = models is not None and models[0].sample.poll is before.sample.poll and models[1] is after
     if not asked_the_same:
-        text = "Where two waves asked different things, their move is measured on what both asked."
+        text = "Where two waves differ in their questions or regions, their move is measured on what both asked."
         log.note(text, f"{before.sample.wave.label} and {after.sample.wave.label}")
     if models is None:
         return {}

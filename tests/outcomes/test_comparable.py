@@ -5,6 +5,7 @@ import pytest
 
 import bbcast
 from tests.helpers import random_wave, row, said
+from tests.stats.waves import wave_of
 
 SETTINGS = {"election": "us-president-2020", "draws": 50}
 
@@ -56,3 +57,40 @@ def test_an_accuracy_table_says_when_its_methods_cover_different_states():
     table = bbcast.forecast({"1": every, "2": most}, table="accuracy", **SETTINGS)["accuracy"]
     assert table["wave", "same_states"].unique(maintain_order=True).rows() == [("1", True), ("2", False)]
     assert [row(table, wave="2", method=each)["states"] for each in ("own", "anchored", "baseline")] == [50, 51, 51]
+
+
+@pytest.mark.parametrize("sizes", [(50, 2000), (2000, 50)])
+def test_a_change_of_sample_size_is_no_move(sizes):
+    waves = {str(i): wave_of(([[1, 0]] * 3 + [[0, 1]] * 2) * (n // 5), state=["OH"] * n) for i, n in enumerate(sizes)}
+    change = bbcast.forecast(waves, table="change", **SETTINGS)["change"]
+    assert change["method", "change"].rows() == [("own", 0), ("anchored", pytest.approx(0))]
+
+
+def without(columns, where):
+    return lambda wave: wave.with_columns(pl.when(~where).then(pl.col(columns)).name.keep())
+
+
+IN_CALIFORNIA = pl.col("state") == "CA"
+GAPS = {
+    "a state": (bbcast.national, lambda wave: wave.filter(~IN_CALIFORNIA)),
+    "all states but one, which is then weighted": (bbcast.forecast, lambda wave: wave.filter(state="FL")),
+    "a state's question": (bbcast.national, without("^social_.*$", IN_CALIFORNIA)),
+    "some past votes": (
+        bbcast.national,
+        without("past_vote", (pl.col("past_vote") == "dem") & (pl.col("id") % 4 == 0)),
+    ),
+    "some states' past votes": (
+        bbcast.national,
+        lambda wave: without("past_vote", pl.col("state") < "G")(wave).drop("id"),
+    ),
+}
+
+
+@pytest.mark.parametrize("gap", GAPS)
+@pytest.mark.parametrize("first_is_whole", [True, False])
+def test_the_same_answers_with_a_gap_are_no_move(gap, first_is_whole):
+    (command, cut), whole = GAPS[gap], with_past_votes()
+    waves = [whole, cut(whole)] if first_is_whole else [cut(whole), whole]
+    change = command(dict(zip("12", waves, strict=True)), table="change", **SETTINGS)["change"]
+    assert set(change["method"]) == {"own", "social", "winner", "bootstrap", "anchored"}
+    assert change["change"].abs().max() < 1e-8
