@@ -13,6 +13,7 @@ from bbcast.commands.request import missing_tables, schemas
 from bbcast.commands.study import Study
 from bbcast.commands.tracker import Tracker
 from bbcast.commands.wave_outcomes import WaveOutcomes
+from bbcast.errors import BbcastError
 from bbcast.methods import METHODS
 from bbcast.methods.core.swing import Swing
 from bbcast.outcomes.scoring import national_accuracy, state_accuracy
@@ -32,6 +33,8 @@ def forecast_results(study: Study, request: Request) -> dict[str, Result]:
     If it asks for both and a wave has no national forecast, a note says so and only the states' result is given.
     """
     missing = missing_tables(study)
+    if study.since and "change" in missing:
+        raise BbcastError(f"--since needs {missing['change']}")
     possible = request.without(missing)
     collectors = [_Collector(study, national) for national in (False, True) if request.of(national)]
     beyond_points = {*possible.states, *possible.nation} - {"swing"}

@@ -10,9 +10,9 @@ from bbcast.methods.core.dates import days_between
 from bbcast.methods.core.forecast import Forecast
 from bbcast.methods.core.model import Model
 from bbcast.outcomes.change import Move, moves_between
+from bbcast.outcomes.smoothing import Smoother
 from bbcast.outcomes.tables import Columns
 from bbcast.outcomes.trend import smoothed, trend_columns
-from bbcast.stats.smoothing import Smoother
 
 
 class Tracker:

@@ -6,8 +6,8 @@ import numpy as np
 
 from bbcast.arrays import Floats, Ints, ratio
 from bbcast.outcomes.change import Move
+from bbcast.outcomes.smoothing import Smoother
 from bbcast.outcomes.summary import Summary
-from bbcast.stats.smoothing import Smoother
 
 
 def smoothed(earlier: Smoother | None, margin: Floats, move: Move | None, drift: float) -> Smoother:

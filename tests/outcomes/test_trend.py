@@ -8,6 +8,7 @@ import pytest
 
 import bbcast
 from bbcast.errors import BbcastError
+from bbcast.outcomes.smoothing import Smoother
 from bbcast.views.lookup import terminal_parts
 from tests.helpers import row
 
@@ -28,11 +29,14 @@ def tracker(margins, rng, n=1000, panel=False):
     return pl.concat(waves)
 
 
-def smoothing_scores(step, panel, trackers, waves=8):
-    """The root mean square errors of the wave alone and of the smoothed margin, and its interval's coverage."""
+def smoothing_scores(step, panel, trackers, waves=8, climb=0):
+    """The root mean square errors of the wave alone and of the smoothed margin, and its interval's coverage.
+
+    The true margin takes random steps of this size, and also climbs steadily by so many points in all.
+    """
     rng, tables = np.random.default_rng(1), []
     for seed in range(trackers):
-        truth = np.cumsum(rng.normal(0, step, waves))
+        truth = np.cumsum(rng.normal(0, step, waves)) + np.linspace(0, climb, waves)
         poll = tracker(truth, rng, panel=panel)
         trend = bbcast.national(poll, table="trend", shared_error=0, draws=200, seed=seed).main
         tables.append(trend.with_columns(truth=truth).slice(2))
@@ -46,11 +50,29 @@ def smoothing_scores(step, panel, trackers, waves=8):
     )
 
 
-@pytest.mark.parametrize(("step", "panel"), [(0.8, False), (2, False), (0.8, True)])
-def test_smoothing_beats_the_latest_wave_and_its_intervals_hold(step, panel):
-    alone, smoothed, coverage = smoothing_scores(step, panel, trackers=30)
+@pytest.mark.parametrize(("step", "panel", "climb"), [(0.8, False, 0), (2, False, 0), (0.8, True, 0), (0, False, 16)])
+def test_smoothing_beats_the_latest_wave_and_its_intervals_hold(step, panel, climb):
+    alone, smoothed, coverage = smoothing_scores(step, panel, trackers=30, climb=climb)
     assert smoothed < 0.97 * alone
     assert 0.68 < coverage < 0.92
+
+
+def test_the_filter_holds_its_level_on_a_steady_climb():
+    rng, noise = np.random.default_rng(0), np.full(2000, 10.0)  # each place is a tracker of 1,000 people
+    truth = np.linspace(0, 16, 8)
+    first, *later = truth[:, None] + rng.normal(0, np.sqrt(noise), (8, 2000))
+    smoother, inside = Smoother.starting_at(first), []
+    for true, margin in zip(truth[1:], later, strict=True):
+        smoother = smoother.updated(margin, noise, noise, drift=0.3**2 * 7)
+        level, variance = smoother.estimate()
+        inside.append(np.abs(level - true) < 1.2816 * np.sqrt(variance))
+    assert np.mean(inside) == pytest.approx(0.8, abs=0.03)
+
+
+def test_since_is_not_ignored_where_no_move_can_be_tested():
+    poll = tracker([0, 0], np.random.default_rng(0), n=50).with_columns(own_green=0).rename({"own_dem": "own_red"})
+    with pytest.raises(BbcastError, match="since= needs margin="):
+        bbcast.national(poll, since="w1")
 
 
 def test_a_new_wave_changes_no_earlier_smoothed_figure():
