@@ -1,5 +1,6 @@
 """One wave's forecasts and what its draws show, as the rows of the tables that are asked for."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -201,7 +202,10 @@ class WaveOutcomes:
                 f"--given holds in only {count:,} of the {method} forecast's {self._settings.draws:,} draws "
                 f"in wave {self.label}, and needs {FEWEST_DRAWS}"
             )
-            cure = "Give more --draws, or something likelier"
+            cure = "Give something likelier"
+            if count:
+                enough = 2 * FEWEST_DRAWS * self._settings.draws / count  # twice, as the count is itself noisy
+                cure = f"Try --draws {math.ceil(enough / 1000) * 1000}, or something likelier"
         if self.is_latest and self.is_chosen(states):
             raise BbcastError(cause, cure)
         text = f"A method has no rows where --given holds in under {FEWEST_DRAWS} of its draws."

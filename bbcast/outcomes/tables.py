@@ -29,9 +29,8 @@ def main_columns(forecast: Forecast, drawn: Summary | None, shown: Ints, electio
     }
     for option, shares in zip(election.options, point, strict=True):
         columns[f"share_{option}"] = 100 * shares
-    return (
-        columns | _margin_columns(forecast, drawn, shown, election) | leader_columns(forecast, drawn, shown, election)
-    )
+    columns |= _margin_columns(forecast, drawn, shown, election)
+    return columns | leader_columns(forecast, drawn, shown, election)
 
 
 def _margin_columns(forecast: Forecast, drawn: Summary | None, shown: Ints, election: Election) -> Columns:

@@ -1,5 +1,7 @@
 """What a forecast rests on, in words: its respondents, its rows, and how far the poll moved the baseline."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from bbcast.arrays import Floats
@@ -8,8 +10,9 @@ from bbcast.errors import counted, listed
 from bbcast.methods import METHODS
 from bbcast.methods.core.swing import Swing
 from bbcast.views.rows import leading_method
-from bbcast.views.words import figure_kind, lead
+from bbcast.views.words import figure_kind, lead, sentences
 
+_US_PARTIES = {"dem": "Democrats", "rep": "Republicans"}
 _FAR_FROM_THE_POLL = 5  # points
 _MUCH_SMALLER = 0.75  # an effective size, as a fraction of the count
 
@@ -41,36 +44,35 @@ def anchoring(method: str, wave: str, details: Details, of_regions: bool = False
     swing = _swing_of(method, wave, details)
     if swing is None:
         return ""
-
-    def figure(shares: Floats) -> str:
-        return _figure(shares, swing, details, naming=False)
-
+    alone, previous = _figure(swing.poll, swing, details), _past_figure(swing.baseline, swing, details)
     if far_from_the_poll(method, wave, details):
-        text = f"The previous result was {_figure(swing.baseline, swing, details)}. "
+        figures = f"The previous result was {previous}."
+    elif of_regions:
+        figures = (
+            f"{_area(wave, details)}, the poll alone gives {alone} and the previous result was {previous}. "
+            f"The forecast is {_figure(swing.forecast, swing, details)}."
+        )
     else:
-        alone = _figure(swing.poll, swing, details)
-        text = f"poll alone gives {alone} and the previous result was {figure(swing.baseline)}. "
-        if of_regions:
-            text = f"{_area(wave, details)}, the {text}The forecast is {figure(swing.forecast)}. "
-        else:
-            text = f"The {text}"
-    is_all_poll = round(swing.trust, 9) == 1
-    if is_all_poll:
-        text += "All of the swing comes from the poll."
-    else:
-        text += f"The poll counts for {swing.trust:.0%} of the swing, and the swing expected beforehand for the rest."
-    if swing.recalled is None or swing.recalled_baseline is None:
-        return text
+        figures = f"The poll alone gives {alone} and the previous result was {previous}."
+    trust = f"The poll counts for {swing.trust:.0%} of the swing, and the swing expected beforehand for the rest."
+    if round(swing.trust, 9) == 1:
+        trust = "All of the swing comes from the poll."
+    return sentences(figures, trust, _recall(swing, details))
 
-    text += (
-        f" Respondents recall their last vote as {figure(swing.recalled)}, against a real "
-        f"{figure(swing.recalled_baseline)} where they live"
+
+def _recall(swing: Swing, details: Details) -> str:
+    """How well respondents recall their last vote, and how much their change since then counts."""
+    if swing.recalled is None or swing.recalled_baseline is None:
+        return ""
+    text = (
+        f"Respondents recall their last vote as {_past_figure(swing.recalled, swing, details)}, against a real "
+        f"{_past_figure(swing.recalled_baseline, swing, details)} where they live"
     )
     weight = next((source.weight for source in swing.sources if source.name == "recall"), None)
     if weight is None:
         return f"{text}, so it was not used."
-    part = "of the swing" if is_all_poll else "as part of the poll's weight"
-    return f"{text}; the change since then counts for {weight:.0%} {part}."
+    text += f". How they have changed since counts for {weight:.0%} of the swing"
+    return f"{text}." if round(swing.trust, 9) == 1 else f"{text}, out of the poll's {swing.trust:.0%}."
 
 
 def far_from_the_poll(method: str, wave: str, details: Details, of_regions: bool = False) -> str:
@@ -130,10 +132,18 @@ def _points(shares: Floats, swing: Swing, details: Details) -> float:
     return 100 * float(shares[swing.forecast.argmax()] if details.signs is None else details.signs @ shares)
 
 
-def _figure(shares: Floats, swing: Swing, details: Details, naming: bool = True) -> str:
-    """`dem +3.1`, or without a margin `42.0% for s`. Unless `naming`, a sentence has already said whose share it is."""
+def _figure(shares: Floats, swing: Swing, details: Details) -> str:
+    """`dem +3.1`, or without a margin `42.0% for s`."""
     points = _points(shares, swing, details)
     if details.sides:
         return lead(points, details)
-    largest = details.name(details.options[int(swing.forecast.argmax())])
-    return f"{points:.1f}% for {largest}" if naming else f"{points:.1f}%"
+    return f"{points:.1f}% for {details.name(details.options[int(swing.forecast.argmax())])}"
+
+
+def _past_figure(shares: Floats, swing: Swing, details: Details) -> str:
+    """The figure of the last election. It names a US party, since today's candidate may not have run then."""
+    names = dict(details.poll.names)
+    for option, party in _US_PARTIES.items():
+        if details.name(option).lower() != option:
+            names[frozenset([option])] = party
+    return _figure(shares, swing, details._replace(poll=replace(details.poll, names=names)))

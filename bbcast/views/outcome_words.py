@@ -1,11 +1,10 @@
 """Tipping points, seats and trends in words. Each sentence takes the rows of one wave and one method."""
 
-import numpy as np
 import polars as pl
 
 from bbcast.commands.details import Details
 from bbcast.views import words
-from bbcast.views.words import TOSS_UP, Row, chance
+from bbcast.views.words import Row, chance, is_unsure
 
 _IN_DOUBT = 0.05  # a chance within this of 0 or 1 is as good as settled
 
@@ -33,40 +32,66 @@ def split_sentence(nation: Row, college: pl.DataFrame, details: Details) -> str:
 
 
 def seats_sentence(seats: pl.DataFrame, details: Details) -> str:
-    """Who can govern: a party alone, or the best placed coalition, or else how many parties it would take."""
+    """Who can govern: a party alone, or the named coalitions, or else how many parties it would take."""
     assert details.seats is not None
     majority = details.seats // 2 + 1
     parties = seats.head(len(details.options))
     largest = parties.row(0, named=True)
-    coalitions = seats.slice(len(details.options))
-    opening = words.when(details)
+    coalitions = seats.slice(len(details.options)).sort("seats", descending=True, maintain_order=True).to_dicts()
     if largest["seats"] >= majority:
-        return f"{opening}, {_majority(largest, details)}"
-    if coalitions.height:
-        best = coalitions.sort("seats", descending=True, maintain_order=True).row(0, named=True)
-        if best["seats"] >= majority:
-            return f"{opening}, {_majority(best, details)}"
-        return (
-            f"{opening}, no party or named coalition has the {majority:,} seats of a majority. The nearest is "
-            f"{details.name(best['option'])}, with {_seats(best, details)}.{_chance_of_majority(best)}"
+        text = _can_govern(largest, details)
+    elif not coalitions:
+        text = _no_majority(parties, majority, details)
+    elif coalitions[0]["seats"] >= majority:
+        also = [_can_also_govern(row, details) for row in coalitions[1:] if row["seats"] >= majority]
+        text = words.sentences(_can_govern(coalitions[0], details), *also)
+    else:
+        nearest = max([*coalitions, largest], key=lambda row: row["seats"])
+        text = words.sentences(
+            f"no party or named coalition has the {majority:,} seats of a majority.",
+            f"The nearest is {details.name(nearest['option'])}, with {_seats(nearest, details)}.",
+            _chance_of_majority(nearest),
         )
-    needed = int(np.argmax(parties["seats"].cum_sum().to_numpy() >= majority)) + 1
-    first = "is narrowly the largest, in a toss-up," if _is_toss_up(largest["p_largest"]) else "is the largest,"
-    return (
-        f"{opening}, no party can govern alone: a majority takes {majority:,} seats, and at least {needed} parties. "
-        f"{details.name(largest['option'])} {first} with {_seats(largest, details)}."
-    )
+    return f"{words.when(details)}, {text}"
 
 
-def _majority(row: Row, details: Details) -> str:
+def _can_govern(row: Row, details: Details) -> str:
     name, seats = details.name(row["option"]), _seats(row, details)
-    if _is_toss_up(row["p_majority"]):
-        return f"it is a toss-up whether {name} can govern: it has {seats}.{_chance_of_majority(row)}"
-    return f"{name} can govern, with {seats}.{_chance_of_majority(row)}"
+    text = f"{name} can govern, with {seats}."
+    if is_unsure(row["p_majority"]):
+        text = f"it is a toss-up whether {name} can govern: it has {seats}."
+    return words.sentences(text, _chance_of_majority(row))
 
 
-def _is_toss_up(p: float | None) -> bool:
-    return p is not None and p < TOSS_UP
+def _can_also_govern(row: Row, details: Details) -> str:
+    likely = "" if row["p_majority"] is None else f" (chance: {chance(row['p_majority'])})"
+    return f"There is also a majority for {details.name(row['option'])}, with {row['seats']:,}{likely}."
+
+
+def _no_majority(parties: pl.DataFrame, majority: int, details: Details) -> str:
+    """Where the point forecast gives no party a majority. The draws may still give the largest a fair chance."""
+    largest = parties.row(0, named=True)
+    needed = int((parties["seats"].cum_sum() < majority).sum()) + 1
+    within_reach = (largest["p_majority"] or 0) >= _IN_DOUBT
+    alone = "no party is forecast to govern alone" if within_reach else "no party can govern alone"
+    said = [
+        f"{alone}: a majority takes {majority:,} seats, and at least {needed} parties.",
+        f"The largest is {details.name(largest['option'])}, with {_seats(largest, details)}.",
+    ]
+    if within_reach:
+        said.append(_chance_of_majority(largest))
+    if is_unsure(largest["p_largest"]):
+        said.append(f"First place is a toss-up, which it wins with a chance of {chance(largest['p_largest'])}.")
+    return words.sentences(*said, _blocs(parties, details))
+
+
+def _blocs(parties: pl.DataFrame, details: Details) -> str:
+    """The seats of the margin's two sides, if either is a bloc."""
+    if set(details.sides) <= set(details.options):
+        return ""
+    first, second = map(details.name, details.sides)
+    seats = [parties.filter(pl.col("option").is_in(side.split("+")))["seats"].sum() for side in details.sides]
+    return f"As blocs, {first} has {seats[0]:,} seats and {second} {seats[1]:,}."
 
 
 def _seats(row: Row, details: Details) -> str:
@@ -75,7 +100,7 @@ def _seats(row: Row, details: Details) -> str:
 
 
 def _chance_of_majority(row: Row) -> str:
-    return "" if row["p_majority"] is None else f" Its chance of a majority is {chance(row['p_majority'])}."
+    return "" if row["p_majority"] is None else f"Its chance of a majority is {chance(row['p_majority'])}."
 
 
 def threshold_sentence(seats: pl.DataFrame, details: Details) -> str:

@@ -59,7 +59,9 @@ def margin_name(details: Details) -> str:
 
 
 def lead(margin: float, details: Details) -> str:
-    """`dem +3.1` or `rep +0.4`."""
+    """`dem +3.1`, `rep +0.4` or `even`."""
+    if round(margin, 1) == 0:
+        return "even"
     return f"{details.name(details.side_ahead(margin))} +{abs(margin):.1f}"
 
 
@@ -90,9 +92,14 @@ def when(details: Details) -> str:
     return f"{opening}, and given that {wins}"
 
 
+def is_unsure(p: float | None) -> bool:
+    """Whether a chance, if there is one, is too low to make a favourite."""
+    return p is not None and p < TOSS_UP
+
+
 def is_toss_up(row: Row) -> bool:
     """Whether the leader is hardly more likely to be first than not."""
-    return row["p_leader"] is not None and row["p_leader"] < TOSS_UP
+    return is_unsure(row["p_leader"])
 
 
 def is_outsider(row: Row, details: Details) -> bool:
@@ -123,7 +130,9 @@ def _largest_shares(row: Row, details: Details) -> str:
 
 
 def _between_sides(row: Row, details: Details, verb: str) -> str:
-    first, second = map(details.name, details.sides if row["margin"] >= 0 else details.sides[::-1])
+    first, second = map(details.name, details.sides)
+    if row["margin"] < 0:
+        first, second = second, first
     if round(row["margin"], 1) == 0:
         return f"{first} and {second} are level"
     return f"{first} {verb} {second} by {abs(row['margin']):.1f} points"
@@ -165,7 +174,7 @@ def regions(states: Iterable[str], details: Details, noun: bool = True) -> str:
 
 
 def tally(rows: pl.DataFrame, details: Details) -> str:
-    """`dem leads in 25 states and DC, rep in 25; 2 are toss-ups`, from a row for each region."""
+    """`dem leads in 25 states and DC, rep in 25; 2 of them are toss-ups`, from a row for each region."""
     counts: list[str] = []
     for leader in regions_led(rows)["leader"]:
         states = rows.filter(leader=leader)["state"]
@@ -177,9 +186,9 @@ def tally(rows: pl.DataFrame, details: Details) -> str:
     toss_ups = rows.filter(pl.col("leader").is_not_null(), pl.col("p_leader") < TOSS_UP).height
     if not toss_ups:
         return text
-    if not details.is_election:
-        return f"{text}; {toss_ups:,} {'is' if toss_ups == 1 else 'are'} too close to call"
-    return f"{text}; 1 is a toss-up" if toss_ups == 1 else f"{text}; {toss_ups:,} are toss-ups"
+    if toss_ups == 1:
+        return f"{text}; 1 of them is {'a toss-up' if details.is_election else 'too close to call'}"
+    return f"{text}; {toss_ups:,} of them are {'toss-ups' if details.is_election else 'too close to call'}"
 
 
 def college_favourite(college: pl.DataFrame) -> Row:
@@ -190,7 +199,7 @@ def college_favourite(college: pl.DataFrame) -> Row:
 def college_sentence(college: pl.DataFrame, details: Details) -> str:
     """From one wave's and one method's rows."""
     top = college_favourite(college)
-    opening = "The electoral college is a toss-up:" if top["p_majority"] < TOSS_UP else "In the electoral college"
+    opening = "The electoral college is a toss-up:" if is_unsure(top["p_majority"]) else "In the electoral college"
     text = (
         f"{opening} {details.name(top['option'])} averages {top['votes']:.0f} of {details.electoral_votes:g} votes "
         f"({top['low']:.0f} to {top['high']:.0f}), and its chance of a majority is {chance(top['p_majority'])}."
@@ -214,7 +223,7 @@ def move_size(change: Row, details: Details) -> str:
 
 
 def on_what_both_asked(change: Row, details: Details) -> str:
-    """Words to add where a move is not the gap between the two margins, as the waves asked different things."""
+    """Words to add where a move is not the gap between the two margins, as their questions or regions differ."""
     return " on what both waves asked" if (change["previous"], change["wave"]) in details.asked_differently else ""
 
 

@@ -114,11 +114,30 @@ def test_the_headline_is_about_who_can_govern():
 
     assert headline() == (
         "If held today, no party can govern alone: a majority takes 175 seats, and at least 2 parties. "
-        "S is the largest, with 107 of 349 seats."
+        "The largest is S, with 107 of 349 seats."
     )
     both = ["s+v+mp+c", "m+kd+l+sd"]
     assert headline(coalition=both) == "If held today, M+KD+L+SD can govern, with 176 of 349 seats."
+    assert headline(margin=",".join(both)).endswith("As blocs, S+V+MP+C has 173 seats and M+KD+L+SD 176.")
     assert "The nearest is S+V+MP+C, with 173 of 349 seats." in headline(coalition=both[0])
+
+
+def test_the_headline_hides_no_majority_and_no_nearer_party():
+    def headline(*coalitions):
+        return bbcast.national(poll_of(SWEDISH_VOTES), seats=349, draws=0, coalition=list(coalitions)).headline
+
+    assert headline("m+kd+l+sd", "s+m+c", "v+mp") == (
+        "If held today, S+M+C can govern, with 199 of 349 seats. There is also a majority for M+KD+L+SD, with 176."
+    )
+    assert "The nearest is S, with 107 of 349 seats." in headline("v+mp")
+
+
+def test_a_majority_within_reach_is_not_ruled_out():
+    result = bbcast.national(poll_of({"a": 490, "b": 300, "c": 210}, people=4000), seats=301)
+    likely = row(result["seats"], option="a")["p_majority"]
+    assert 0.3 < likely < 0.5
+    assert "no party is forecast to govern alone" in result.headline
+    assert result.headline.endswith(f"Its chance of a majority is {likely:.0%}.")
 
 
 def test_a_narrow_majority_is_a_toss_up():

@@ -129,7 +129,15 @@ def test_the_headline_has_the_poll_beside_a_forecast_that_is_far_from_it():
     assert "The poll alone gives dem +40.0." in text
     assert text.count("The poll alone") == 1
     assert "The previous result was dem +2.2" in text
-    assert "recall their last vote as dem +0.0, against a real dem +2.2" in text
+    assert "recall their last vote as even, against a real dem +2.2" in text
+
+
+def test_a_past_result_is_not_credited_to_todays_candidate():
+    wave = pl.DataFrame({"own_dem": [100, 0] * 50, "own_rep": [0, 100] * 50, "past_vote": "dem"})
+    named = {"poll": {"names": {"dem": "Biden", "rep": "Trump"}}}
+    text = prose("national", wave, map=named, **ELECTION)
+    assert "previous result was Democrats +2.2" in text
+    assert "recall their last vote as Democrats +100.0" in text
 
 
 def test_the_effective_size_and_every_row_are_accounted_for():

@@ -57,6 +57,8 @@ def _headline(chosen: pl.DataFrame, details: Details) -> str:
         figure = words.lead(row["margin"], details)
     else:
         figure = f"{words.lead(row['margin'], details)} ({words.interval(row, details)})"
+    if round(row["leader_margin"], 1) == 0 and not words.is_outsider(row, details):
+        return f"{sentence} The closest is {details.place(row['state'])}, which is {figure}."
     at = "a toss-up at" if words.is_toss_up(row) and details.is_election else "at"
     return f"{sentence} The closest is {details.place(row['state'])}, {at} {figure}."
 
@@ -121,11 +123,9 @@ def _moves(change: pl.DataFrame, details: Details) -> str:
         f"{details.place(state)} ({words.lead(move, details)})" for state, move in real["state", "change"].rows()
     )
     since = f"Since {change['previous'][0]}{words.on_what_both_asked(change.row(0, named=True), details)}"
-    return (
-        f"{since}, the move is real in {moves}."
-        if moves
-        else f"{since}, every {details.region}'s move is within the noise."
-    )
+    if moves:
+        return f"{since}, the move is real in {moves}."
+    return f"{since}, every {details.region}'s move is within the noise."
 
 
 def _accuracy(last: pl.DataFrame, details: Details) -> Grid:

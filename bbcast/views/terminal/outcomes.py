@@ -50,4 +50,5 @@ def seats_grid(seats: pl.DataFrame, nation: words.Row, details: Details) -> Grid
         Column("majority", [chance(p) for p in seats["p_majority"]]),
     ]
     where = "nationally" if parliament.by_region is None else f"in each {details.region}"
-    return Grid(f"Seats, by {_RULES[parliament.rule]} {where}", columns)
+    threshold = f", with a threshold of {100 * parliament.threshold:g}%" if parliament.threshold else ""
+    return Grid(f"Seats, by {_RULES[parliament.rule]} {where}{threshold}", columns)

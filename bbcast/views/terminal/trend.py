@@ -40,7 +40,7 @@ def _shares_grid(shares: pl.DataFrame, options: list[str], method: str, details:
 
 def _margins_grid(rows: pl.DataFrame, method: str, details: Details, options: Sequence[str]) -> Grid:
     errors = rows["margin_error"].abs() if details.sides else rows["share_error"]
-    best = errors.arg_min() if errors.count() > 1 else None
+    best = errors.arg_min() if errors.count() > 1 and not details.given else None  # a what-if is no contest
     bold = {rows["method"].to_list().index(method)}
     if (actual := rows["actual_margin"][0]) is not None:
         rows = pl.concat([rows, pl.DataFrame({"method": "result", "margin": actual})], how="diagonal")
@@ -110,7 +110,8 @@ def _trend_grid(rows: pl.DataFrame, method: str, details: Details) -> Grid:
         Column("p", [words.p_value(p) for p in rows["p"]]),
         Column("", [_real_or_noise(p) for p in rows["p"]], label=True),
     ]
-    return Grid(f"The trend, by the {method} {words.figure_kind(details)}", columns)
+    footnote = "" if details.sides else "--margin A,B smooths the gap between two sides, and tests its moves."
+    return Grid(f"The trend, by the {method} {words.figure_kind(details)}", columns, footnote)
 
 
 def _real_or_noise(p: float | None) -> str:
