@@ -1,12 +1,13 @@
 """Numbers and forecasts in words, for the terminal and the report alike."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import polars as pl
 
 from bbcast.commands.details import Details
 from bbcast.elections.options import OTHER
+from bbcast.elections.regions import WHOLE
 from bbcast.errors import counted, listed
 from bbcast.views.rows import regions_led
 
@@ -24,8 +25,8 @@ def signed(value: float | None, decimals: int = 1) -> str:
     return "" if value is None else f"{value:+z.{decimals}f}"
 
 
-def span(low: float | None, high: float | None) -> str:
-    return "" if low is None else f"{signed(low)} to {signed(high)}"
+def span(low: float | None, high: float | None, text: Callable[[float | None], str] = signed) -> str:
+    return "" if low is None else f"{text(low)} to {text(high)}"
 
 
 def chance(p: float | None) -> str:
@@ -88,8 +89,11 @@ def when(details: Details) -> str:
     opening = day[0].upper() + day[1:]
     if not details.given:
         return opening
-    wins = joined(f"{details.name(winner)} wins {details.place(state)}" for state, winner in details.given.items())
-    return f"{opening}, and given that {wins}"
+    wins = []
+    for state, winner in details.given.items():
+        outcome = "comes first" if state == WHOLE else f"wins {details.place(state)}"
+        wins.append(f"{details.name(winner)} {outcome}")
+    return f"{opening}, and given that {joined(wins)}"
 
 
 def is_unsure(p: float | None) -> bool:

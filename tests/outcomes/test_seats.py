@@ -140,6 +140,12 @@ def test_a_majority_within_reach_is_not_ruled_out():
     assert result.headline.endswith(f"Its chance of a majority is {likely:.0%}.")
 
 
+def test_a_what_if_without_regions_is_about_coming_first():
+    result = bbcast.national(poll_of({"a": 350, "b": 340, "c": 310}, people=1000), seats=101, given="all=b")
+    assert result.headline.startswith("If held today, and given that b comes first, ")
+    assert row(result["seats"], option="b")["p_largest"] > 0.8
+
+
 def test_a_narrow_majority_is_a_toss_up():
     result = bbcast.national(poll_of({"a": 502, "b": 300, "c": 198}, people=4000), seats=301)
     assert result.headline.startswith("If held today, it is a toss-up whether a can govern: it has 151 of 301 seats")

@@ -145,9 +145,5 @@ def _accuracy(last: pl.DataFrame, details: Details) -> Grid:
     where = "what each covers"
     if common.height:
         where = f"the {words.regions(common['state'].unique(), details)} that all cover"
-    return Grid(
-        f"Against the result, in {where}",
-        columns,
-        "Mean absolute errors, in points.",
-        {best} if best is not None else set(),
-    )
+    bold = set() if best is None else {best}
+    return Grid(f"Against the result, in {where}", columns, "Mean absolute errors, in points.", bold)

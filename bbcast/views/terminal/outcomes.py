@@ -38,7 +38,7 @@ def seats_grid(seats: pl.DataFrame, nation: words.Row, details: Details) -> Grid
     assert parliament is not None
     blocs = [(party,) for party in seats["option"].head(len(details.options))] + parliament.coalitions
     shares = [sum(nation[f"share_{party}"] for party in bloc) for bloc in blocs]
-    ranges = ["" if low is None else f"{low:,} to {high:,}" for low, high in seats["low", "high"].rows()]
+    ranges = [span(low, high, "{:,}".format) for low, high in seats["low", "high"].rows()]
     note = "The last three columns are chances."
     columns = [
         Column("party", [details.name(option) for option in seats["option"]], label=True),

@@ -31,9 +31,7 @@ def _shares_grid(shares: pl.DataFrame, options: list[str], method: str, details:
         rows = unsorted.sort(pl.col("option").cast(pl.Enum(options)))
         columns.append(Column(each, [number(share) for share in rows["share"]], bold=each == method))
         if each == method:
-            ends = [
-                "" if low is None else f"{low:.1f} to {high:.1f}" for low, high in rows.select("low", "high").rows()
-            ]
+            ends = [span(low, high, number) for low, high in rows["low", "high"].rows()]
             columns.append(Column(f"{details.level:g}% interval", ends))
     return Grid(_titled("Shares in percent", shares["wave"][0], details), columns)
 
