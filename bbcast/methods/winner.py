@@ -11,7 +11,6 @@ from bbcast.io.problems import Log
 from bbcast.methods.core.batch import Batch
 from bbcast.methods.core.estimator import Question
 from bbcast.methods.core.sample import Sample
-from bbcast.stats.poll import shares_of
 
 _MIN_PEOPLE = 5
 # Expected shares overstate a state's lean by about a third. Chances of winning turn any clear lean into a landslide.
@@ -61,12 +60,14 @@ class Winner(Question):
         lopsided = _lopsided_us_states(sample)
         for shares in yardsticks:
             lopsided |= _leads(shares, expected) > _LOPSIDED
-        boxes = np.array(sample.poll.questions["winner"].boxes, np.float64)
-        answers = shares_of(boxes[:, boxes.any(0) & ~lopsided[sample.poll.region]])
-        people = answers.shape[1]
+        boxes = sample.poll.questions["winner"].boxes
+        totals = sum(boxes[1:], boxes[0])
+        counted = (totals > 0) & ~lopsided[sample.poll.region]
+        people = np.count_nonzero(counted)
         if people < _MIN_PEOPLE:
             return None
-        piles = np.sort((answers >= _NEARLY_ALL - 1e-9).mean(1))
+        nearly_all = (_NEARLY_ALL - 1e-9) * totals
+        piles = np.sort([np.count_nonzero(counted & (box >= nearly_all)) for box in boxes]) / people
         if piles.sum() <= _FEW + 1 / math.sqrt(people):
             return None
         # With nothing to compare them with, one option's pile may be a real landslide.
