@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Selection: TypeAlias = Ints | slice  # of rows
 Random: TypeAlias = "np.random.Generator"  # quoted, as a run without draws need not import it
 
 Item = TypeVar("Item")
@@ -41,10 +42,14 @@ def group_sums(group: Ints, groups: int, values: Floats | Bools | None = None) -
     return np.bincount(group, values, minlength=groups).astype(np.float64)
 
 
+def is_sorted(values: Ints) -> bool:
+    return bool((values[1:] >= values[:-1]).all())
+
+
 def sort_by(group: Ints, groups: int) -> tuple[Ints, Ints]:
     """The rows in order of group, and where each group starts (with the end last)."""
     small = group.astype(np.min_scalar_type(groups), copy=False)  # NumPy sorts 16 bits or fewer in linear time
-    order = np.arange(len(small)) if (small[1:] >= small[:-1]).all() else np.argsort(small, kind="stable")
+    order = np.arange(len(small)) if is_sorted(small) else np.argsort(small, kind="stable")
     return order, np.searchsorted(small, np.arange(groups + 1, dtype=small.dtype), sorter=order)
 
 
@@ -62,3 +67,12 @@ def in_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> Iterato
             if len(pending) > THREADS:
                 yield pending.pop(0).result()
         yield from (future.result() for future in pending)
+
+
+def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """The same items. A thread makes the next one while the caller works on this one."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item

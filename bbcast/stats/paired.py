@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bbcast.arrays import Ints, Random
+from bbcast.arrays import Ints, Random, Selection
 from bbcast.stats.sampling import draw_sums
 from bbcast.stats.terms import Block, Sums, Terms
 from bbcast.stats.totals import add_up
@@ -24,7 +24,7 @@ def paired_sums(
     row_in_second[matched[0]] = matched[1]
     region = np.concatenate([first.poll.region, second.poll.region[newcomers]])
 
-    def both_waves(people: Ints) -> Block:
+    def both_waves(people: Selection) -> Block:
         before = _terms_or_zeros(first, row_in_first[people])
         after = _terms_or_zeros(second, row_in_second[people])
         return Block(np.vstack([before.terms, after.terms]), np.vstack([before.sizes, after.sizes]))

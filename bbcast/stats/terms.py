@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbcast.arrays import Floats, Ints
+from bbcast.arrays import Floats, Selection
 from bbcast.stats.poll import Poll, shares_of
 
 
@@ -96,18 +96,19 @@ class Terms:
         """Packed sizes, or their sums, by name."""
         return Sizes(**self._sizes.unpack(packed))
 
-    def of(self, rows: Ints) -> Block:
+    def of(self, rows: Selection) -> Block:
         """The terms and sizes of the respondents in these rows."""
-        block = Block(np.empty((self.count, len(rows))), np.empty((self._sizes.count, len(rows))))
+        people = len(self.poll.region[rows])
+        block = Block(np.empty((self.count, people)), np.empty((self._sizes.count, people)))
         terms, sizes = self.sums(block.terms), self.sizes(block.sizes)
-        terms.weight[:] = sizes.weight[:] = 1 if self.poll.weight is None else self.poll.weight.take(rows)
+        terms.weight[:] = sizes.weight[:] = 1 if self.poll.weight is None else self.poll.weight[rows]
 
-        answered = np.empty((len(self.poll.questions), len(rows)), bool)
+        answered = np.empty((len(self.poll.questions), people), bool)
         for i, answers in enumerate(self.poll.questions.values()):
-            boxes = np.array([box.take(rows) for box in answers.boxes], np.float64)
+            boxes = np.array([box[rows] for box in answers.boxes], np.float64)
             shares_of(boxes, 0, out=terms.answers[i])
             answered[i] = boxes.any(0)
-            turnout = 1 if answers.turnout is None else answers.turnout.take(rows)
+            turnout = 1 if answers.turnout is None else answers.turnout[rows]
             np.multiply(answered[i], turnout, out=sizes.plain[i])
         np.multiply(sizes.plain, sizes.weight, out=sizes.weighted)
         np.multiply(terms.answers, sizes.plain[:, None], out=terms.plain)
@@ -116,7 +117,7 @@ class Terms:
 
         sizes.recalled[:] = 0
         if self.poll.past_vote is not None:  # then own is asked, and comes first
-            past_vote = self.poll.past_vote.take(rows)
+            past_vote = self.poll.past_vote[rows]
             np.multiply(sizes.weighted[0], past_vote >= 0, out=sizes.recalled)
             recalled = past_vote == np.arange(self.poll.options)[:, None]
             np.multiply(recalled, sizes.recalled, out=terms.recalled)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbcast.arrays import Floats, Ints, sort_by
+from bbcast.arrays import Floats, Ints, Selection, is_sorted, sort_by
 from bbcast.stats.sampling import StateSampler
 from bbcast.stats.terms import Block
 
@@ -23,13 +23,18 @@ class Totals(NamedTuple):
 class _Slice(NamedTuple):
     """Rows in order of state: a run of each of `states`, beginning at `starts`."""
 
-    rows: Ints
+    rows: Selection
     states: Ints
     starts: Ints
 
 
 def add_up(
-    terms_of: Callable[[Ints], Block], count: int, region: Ints, regions: int, draws: bool, chosen: slice = slice(0)
+    terms_of: Callable[[Selection], Block],
+    count: int,
+    region: Ints,
+    regions: int,
+    draws: bool,
+    chosen: slice = slice(0),
 ) -> Totals:
     """Each state's totals of the `count` terms that `terms_of` gives for any rows."""
     totals: list[Floats] = []
@@ -53,8 +58,10 @@ def add_up(
 
 def _slices(region: Ints, regions: int, terms: int) -> Iterator[_Slice]:
     order, starts = sort_by(region, regions)
+    in_order = is_sorted(region)  # as a wave is, so its rows need no copying
     size = max(_SLICE_CELLS // terms, 2048)
     for low in range(0, len(order), size):
         bounds = np.clip(starts, low, low + size) - low
         states = np.flatnonzero(np.diff(bounds))
-        yield _Slice(order[low : low + size], states, bounds[states])
+        rows = slice(low, low + size)
+        yield _Slice(rows if in_order else order[rows], states, bounds[states])
