@@ -22,7 +22,7 @@ Keywords = ParamSpec("Keywords")
 Arguments = TypeVar("Arguments", bound=Options)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Command:
     name: str  # as typed at the command line, as in hidden-voters
     arguments: type[Options]

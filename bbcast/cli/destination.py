@@ -11,7 +11,7 @@ from bbcast.settings.options import OUTPUT, Options, option
 _FILE_FORMATS = ("csv", "json", "xlsx")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Output(Options):
     format: str | None = option(
         None,
@@ -26,7 +26,7 @@ class Output(Options):
     quiet: bool = option(False, OUTPUT, "", "Print no notes or progress, only warnings and errors.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Destination:
     command: Command
     file: Path | None

@@ -68,7 +68,7 @@ def _text(value: object) -> str | None:
     return None if value is None or value == "" else str(value)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Log:
     """Collects problems and remarks during a run."""
 

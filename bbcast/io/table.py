@@ -27,7 +27,7 @@ class ColumnType(Enum):
     RAW_CATEGORIES = auto()  # the same, in less memory where few cells are distinct
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Table(ABC):
     name: str
     header: list[str]

@@ -8,6 +8,6 @@ from bbcast.settings.outcomes import OutcomeOptions
 from bbcast.settings.reading import ReadingOptions
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Settings(OutcomeOptions, MethodOptions, ElectionOptions, ReadingOptions):
     """The options of the commands that read waves."""

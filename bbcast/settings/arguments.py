@@ -1,9 +1,9 @@
 """What a command reads, and which of its tables it gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
-from bbcast.settings.options import OUTPUT, Input, Options, description, option
+from bbcast.settings.options import OUTPUT, Input, Options, description, option, option_group
 
 if TYPE_CHECKING:
     from bbcast.io.sources import Inputs
@@ -12,16 +12,16 @@ _WAVES = description("", "WAVES...", "Wave files, folders of them, or - for stdi
 _FILE = description("", "FILE", "A table, or - for stdin.")
 
 
-@dataclass(frozen=True)
+@option_group
 class WavesArgument(Options):
     waves: "Inputs" = field(metadata=_WAVES)
 
 
-@dataclass(frozen=True)
+@option_group
 class FileArgument(Options):
     file: "Input" = field(metadata=_FILE)
 
 
-@dataclass(frozen=True)
+@option_group
 class TableOption(Options):
     table: str | None = option(None, OUTPUT, "NAME", "Give only this table: {tables}.")

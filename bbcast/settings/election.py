@@ -1,15 +1,13 @@
 """The options that give an election's tables."""
 
-from dataclasses import dataclass
-
-from bbcast.settings.options import Input, Options, option
+from bbcast.settings.options import Input, Options, option, option_group
 
 ELECTION = "Election"
 ELECTIONS = (*(f"us-president-{year}" for year in range(1988, 2029, 4)), "us-house-2018")
 ELECTIONS_IN_BRIEF = "us-president-1988 to us-president-2028, or us-house-2018"
 
 
-@dataclass(frozen=True)
+@option_group
 class ElectionOptions(Options):
     election: str | None = option(None, ELECTION, "NAME", f"Bundled tables: {ELECTIONS_IN_BRIEF}.", ELECTIONS)
     results: "Input | None" = option(None, ELECTION, "FILE", "Results to score against: state, a column per option.")

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from bbcast.errors import UsageError
-from bbcast.settings.options import Input, Options, option
+from bbcast.settings.options import Input, Options, option, option_group
 
 METHOD, INTERVALS = "Method", "Intervals"
 
 
-@dataclass(frozen=True)
+@option_group
 class MethodOptions(Options):
     method: "str | Sequence[str] | None" = option(
         None,

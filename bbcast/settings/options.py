@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields
 from datetime import date
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias, TypeVar, dataclass_transform
 
 from bbcast.errors import UsageError, listed, quoted
 
@@ -25,6 +25,7 @@ class ArrowStream(Protocol):
 
 Input: TypeAlias = "str | os.PathLike[str] | pl.DataFrame | ArrowStream"
 Default = TypeVar("Default")
+Group = TypeVar("Group")
 
 
 def flag_of(name: str) -> str:
@@ -56,7 +57,13 @@ def same_as(group: type["Options"], name: str) -> Any:
     return field(default=original.default, kw_only=True, metadata=original.metadata)
 
 
-@dataclass(frozen=True)
+@dataclass_transform(frozen_default=True)
+def option_group(group: type[Group]) -> type[Group]:
+    """A dataclass that is only inherited from. It goes without the generated methods, which slow every start."""
+    return dataclass(frozen=True, init=False, repr=False, eq=False)(group)
+
+
+@option_group
 class Options:
     """A group of options, each checked against its type, choices and range."""
 

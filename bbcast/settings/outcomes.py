@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
 
 from bbcast.errors import UsageError, quoted
-from bbcast.settings.options import Input, Options, option
+from bbcast.settings.options import Input, Options, option, option_group
 
 OUTCOMES = "Outcomes"
 MAX_SEATS = 100_000
 
 
-@dataclass(frozen=True)
+@option_group
 class ScenarioOptions(Options):
     """Those that apply to the states as well as to the nation."""
 
@@ -42,7 +41,7 @@ class ScenarioOptions(Options):
         return _winners(self.given)
 
 
-@dataclass(frozen=True)
+@option_group
 class OutcomeOptions(ScenarioOptions):
     seats: "int | Input | None" = option(
         None, OUTCOMES, "N|FILE", "Share out N seats in proportion, or each region's from a file: state, seats."

@@ -4,19 +4,18 @@ import math
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
 from bbcast.errors import UsageError, quoted
 from bbcast.settings.conditions import parse_conditions
-from bbcast.settings.options import Options, option
+from bbcast.settings.options import Options, option, option_group
 
 READING = "Reading"
 QUESTIONS = ("own", "social", "winner")
 
 
-@dataclass(frozen=True)
+@option_group
 class ExportOptions(Options):
     """The options of every command that reads an export."""
 
@@ -39,7 +38,7 @@ class ExportOptions(Options):
             raise UsageError(f"--encoding has no {quoted(str(self.encoding))}", cure) from None
 
 
-@dataclass(frozen=True)
+@option_group
 class ReadingOptions(ExportOptions):
     """The options that also cut files into waves."""
 

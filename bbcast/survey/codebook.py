@@ -39,7 +39,7 @@ class Entry:
         return self.values is not None or self.scale is not None
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Codebook:
     """The empty codebook reads a wave file as it is."""
 
@@ -84,7 +84,7 @@ def _as_toml(value: Any) -> Any:
     return [_as_toml(each) for each in value] if isinstance(value, list | tuple | set) else value
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Parser:
     book: Codebook
     aliases: Mapping[str, str]

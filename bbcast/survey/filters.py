@@ -35,7 +35,7 @@ _TEST_LABELS = {"status": _TEST_STATUSES, "response_type": _TEST_STATUSES, "dist
 _TEST_STATUS_CODES = {"1", "2", "8", "9", "12", "17"}
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Filter:
     """A run's conditions, and what the files have shown of them so far."""
 

@@ -33,7 +33,7 @@ class SourceColumn(NamedTuple):
         return self.value_labels.get(key(label), label)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Layout:
     file: str
     header: list[str]

@@ -50,7 +50,7 @@ class File(NamedTuple):
         return OurColumn(name) in self.layout.sources
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Respondents:
     """A column per field or box. A field that has boxes also has a column of its own, true where it is answered."""
 

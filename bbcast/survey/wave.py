@@ -19,7 +19,7 @@ def export_column(name: str) -> str:
     return f"export: {name}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Wave:
     """The frame has a row per respondent, in order of `region`, and these columns:
 
