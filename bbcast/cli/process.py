@@ -56,6 +56,7 @@ def _run(app: Callable[[], object]) -> int:
 
 def _prepare_for_one_short_run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and we run our own threads
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1")  # so that polars' threads reuse each other's freed memory
     os.environ.pop("MPLBACKEND", None)  # we draw only into files, and Jupyter's backend may not be installed here
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # its remarks on caches would make cron send mail
     warnings.filterwarnings("error", _OLD_PROCESSOR, RuntimeWarning)  # polars would warn, and then crash

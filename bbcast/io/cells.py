@@ -17,7 +17,7 @@ from bbcast.io.totals import count_totals
 Requests = Collection[tuple[int, ColumnType]]  # a position in the header, and how to read it
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Cells:
     """A file's rows. Each method gives a column that was asked for, by its position in the header."""
 
@@ -63,6 +63,10 @@ class Cells:
         return replace(
             self, frame=self.frame.with_columns(pl.when(~rows).then(pl.col(name)).alias(name) for name in names)
         )
+
+    def rechunked(self) -> "Cells":
+        """These cells with each column in one piece, which NumPy can use without a copy."""
+        return replace(self, frame=self.frame.rechunk())
 
     def error(self, row: int, position: int, cause: str, cure: str) -> BbcastError:
         return BbcastError(cause, cure, place(self.file, self.frame[LINE][row], self.header[position].strip()))

@@ -6,11 +6,8 @@ from pathlib import Path
 from bbcast import progress
 from bbcast.errors import BbcastError
 from bbcast.io.delimited import delimited_table
-from bbcast.io.frames import frame_table
 from bbcast.io.header import Wanted
-from bbcast.io.labelled import labelled_table
 from bbcast.io.packed import ZIP, unpacked
-from bbcast.io.parquet import parquet_table
 from bbcast.io.problems import Log
 from bbcast.io.sources import Source, read_bytes
 from bbcast.io.table import Table
@@ -47,6 +44,8 @@ def open_table(source: Source, wanted: Wanted, log: Log, encoding: str | None = 
     name = source.name
     progress.now(f"Reading {name}")
     if source.content is not None and not isinstance(source.content, Path):
+        from bbcast.io.frames import frame_table
+
         return frame_table(name, source.content)
     data = unpacked(name, read_bytes(name, source.content))
     if ZIP.match(data) or data.startswith(_OLD_OFFICE):
@@ -54,11 +53,14 @@ def open_table(source: Source, wanted: Wanted, log: Log, encoding: str | None = 
 
         return excel_table(name, data, wanted, log)
     if data.startswith(b"PAR1"):
+        from bbcast.io.parquet import parquet_table
+
         return parquet_table(name, data)
-    if re.match(_STATA, data):
-        return labelled_table(name, data, "dta", log, encoding)
-    if data.startswith((b"$FL2", b"$FL3")):
-        return labelled_table(name, data, "sav", log, encoding)
+    is_spss = data.startswith((b"$FL2", b"$FL3"))
+    if is_spss or re.match(_STATA, data):
+        from bbcast.io.labelled import labelled_table
+
+        return labelled_table(name, data, "sav" if is_spss else "dta", log, encoding)
     for what, start, cure in _UNREAD:
         if re.match(start, data[:1024]):
             raise BbcastError(f"the file is {what}, which bbcast doesn't read", cure, name)

@@ -21,8 +21,7 @@ def find_header(rows: Sequence[Row], wanted: Wanted) -> tuple[tuple[int, int], i
     filled = [len(row) - row.count("") for row in rows[:TOP_ROWS]]
     if not any(filled):
         return (0, 0), 0
-    wordy = [sum(bool(cell) and not _is_numeric(cell) for cell in row) for row in rows[:TOP_ROWS]]
-    ranks = named if any(named) else wordy
+    ranks = named if any(named) else [_count_words(row) for row in rows[:TOP_ROWS]]
     index = ranks.index(max(ranks))
     return (named[index], filled[index]), index
 
@@ -69,6 +68,10 @@ def _heads_numbers(rows: Sequence[Row]) -> bool:
             words.append(cell)
     # Each column has its own wording, or a unit such as %. A respondent says "Refused" over and over.
     return len(words) >= 2 and (len(set(words)) > 1 or not re.search(r"[^\W\d]", words[0]))
+
+
+def _count_words(row: Row) -> int:
+    return sum(bool(cell) and not _is_numeric(cell) for cell in row)
 
 
 def _is_numeric(cell: str) -> bool:

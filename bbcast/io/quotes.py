@@ -28,8 +28,11 @@ def cells_per_line(text: bytes, separator: str) -> Ints:
 
     def count(piece: slice) -> Ints:
         characters = np.frombuffer(text, np.uint8)[piece]
-        starts = np.concatenate([[0], np.flatnonzero(characters == ord("\n"))[:-1] + 1])
-        return np.asarray(np.add.reduceat(characters == ord(separator), starts, dtype=np.int32) + 1)
+        ends = np.flatnonzero(characters == ord("\n")) + 1
+        starts = np.concatenate([[0], ends[:-1]])
+        is_separator = (characters == ord(separator)).view(np.uint8)
+        smallest_type = np.min_scalar_type((ends - starts).max())  # in which the sums are much quicker
+        return np.asarray(np.add.reduceat(is_separator, starts, dtype=smallest_type).astype(np.int32) + 1)
 
     return np.concatenate([np.zeros(0, np.int32), *in_threads(count, _pieces(text))])
 

@@ -29,10 +29,19 @@ class TypedTable(Table):
         positions = sorted(types)
         with damage_refused(self.name):
             columns = self._load(positions)
-        frame = pl.DataFrame({str(position): series for position, series in zip(positions, columns, strict=True)})
+        loaded = zip(positions, columns, strict=True)
+        frame = pl.DataFrame({str(position): _compact(cells, types[position]) for position, cells in loaded})
         return frame.with_row_index(LINE, self._first_line)
 
     def sample(self, positions: Sequence[int]) -> list[list[str]]:
         with damage_refused(self.name):
             columns = self._load(list(positions))
         return [as_text(series.head(SAMPLE_ROWS)).fill_null("").to_list() for series in columns]
+
+
+def _compact(cells: pl.Series, wanted: ColumnType) -> pl.Series:
+    """Small whole numbers in 16 bits, as from a text file. That takes a quarter of the usual memory."""
+    if wanted is not ColumnType.NUMBER or not cells.dtype.is_integer():
+        return cells
+    small = cells.cast(pl.Int16, strict=False)
+    return small if small.null_count() == cells.null_count() else cells

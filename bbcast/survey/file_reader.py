@@ -36,7 +36,7 @@ class NoQuestion(BbcastError):
         self.table = table
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class FileReader:
     """What is wanted from each file of a run."""
 
@@ -74,6 +74,7 @@ class FileReader:
         respondents = Respondents.of(File(layout, source.label, source.from_folder, 0, cells.lines))
         cells = _leave_out_filtered(respondents, table, cells, self.keep, log)
         del table  # and with it the file's bytes
+        cells = cells.rechunked()
 
         decode(respondents, cells, self.levels, log, optional)
         add_carried(respondents, cells, layout, self.spare_columns)

@@ -89,7 +89,8 @@ def _fractions_among_percent(values: Floats, given: Bools, is_turnout: bool) -> 
     if not small.any():
         return small
     fractions, ones = small & (values < 1), small & (values == 1) & is_turnout
-    is_modelled = (given & (values > 1) & (values % 1 > 0)).any()  # then 0.4 is as natural as 37.2
+    # Beside a modelled chance such as 37.2, 0.4 is as natural.
+    is_modelled = fractions.any() and (given & (values > 1) & (values % 1 > 0)).any()
     if np.count_nonzero(fractions) > (0.005 if is_turnout and not is_modelled else 0.2) * count:
         return fractions
     return np.asarray(ones if np.count_nonzero(ones) > max(1, 0.08 * count) else np.zeros_like(ones))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from bbcast.arrays import Bools, Ints, group_sums, in_threads, ratio, sort_by
+from bbcast.arrays import Bools, Ints, group_sums, ratio, sort_by
 from bbcast.elections.regions import Regions
 from bbcast.errors import BbcastError, counted, listed
 from bbcast.io.problems import Log, too_many
@@ -160,13 +160,12 @@ def _leave_out_non_voters(respondents: Respondents, parts: Parts, answered: Bool
 def _split(respondents: Respondents, grouping: Grouping, regions: int) -> list[pl.DataFrame]:
     """Each wave's kept rows. A state's rows lie together, which makes summing them much faster."""
     frame, waves = respondents.frame.drop("state", "wave", strict=False), len(grouping.labels)
-    respondents.frame = pl.DataFrame()  # so that each column can be freed once it is sorted
+    respondents.frame = pl.DataFrame()  # so that the unsorted rows are freed on return
     wave: Ints = np.where(respondents.kept, grouping.wave, np.int32(waves))
     slots = regions + 1  # the first is for rows without a region
     order, starts = sort_by(wave * slots + frame["region"].to_numpy() + 1, (waves + 1) * slots)
     kept = pl.Series(order[: starts[waves * slots]], dtype=pl.UInt32)
-    columns = (frame.drop_in_place(name) for name in frame.columns)
-    in_order = pl.DataFrame(list(in_threads(lambda column: column.rechunk().gather(kept), columns)))
+    in_order = frame.rechunk()[kept]
     return [in_order[start:end] for start, end in pairwise(starts[::slots].tolist())][:waves]
 
 
