@@ -63,8 +63,11 @@ def draw_sums(sums: Floats, states: list[StateSampler], draws: int, rng: Random)
     for position, state in enumerate(states):
         for people in state.heavy:
             light_sums[:, 0, position] -= people.sum(1)
-    for count in batch_sizes(sums, draws):
-        drawn = np.zeros((len(states), terms, count))
+    counts = batch_sizes(sums, draws)
+    room = np.empty((len(states), terms, max(counts, default=0)))  # reused, as fresh memory is slow to fill
+    for count in counts:
+        drawn = room[..., :count]
+        drawn[:] = 0
         for of_state, state, root in zip(drawn, states, roots, strict=True):
             for people in state.heavy:
                 of_state += people @ rng.standard_exponential((people.shape[1], count))
