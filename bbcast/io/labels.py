@@ -22,14 +22,19 @@ def as_categories(cells: pl.Series) -> pl.Series:
     return as_text(cells).cast(pl.Categorical)
 
 
+def occurring(labels: pl.Series) -> pl.Series:
+    """Each label once, without blanks."""
+    return labels.unique(maintain_order=True).drop_nulls()  # for categories, keeping the order is the quicker way
+
+
 def distinct(labels: pl.Series) -> list[str]:
     """The labels that occur, in a fixed order and without blanks."""
-    return sorted(labels.unique().drop_nulls())
+    return sorted(occurring(labels))
 
 
 def map_labels(labels: pl.Series, rule: Callable[[str], Any], dtype: pl.DataType | type[pl.DataType]) -> pl.Series:
     """What the rule gives for each row of a categorical column. For a blank it is given ""."""
-    present = labels.unique().drop_nulls()
+    present = occurring(labels)
     results = pl.Series(labels.name, [rule(""), *map(rule, present)], dtype, strict=False)
     codes = present.to_physical().to_numpy()
     blank = int(codes.max(initial=0)) + 1

@@ -62,7 +62,7 @@ def add_shares(respondents: Respondents, cells: Cells, layout: Layout, field: Fi
 def _odd_totals(total: pl.Series, boxes: Boxes) -> tuple[Flagged, Flagged]:
     """The totals that are too far from the whole, and those that are near enough to be rescaled."""
     odd = flag(kinds.RESCALED, (total != boxes.whole) & (total > 0), total, _all_columns(boxes))
-    off_by = np.abs(total.gather(odd.rows).to_numpy() / boxes.whole - 1)
+    off_by = np.abs(total.to_numpy()[odd.rows] / boxes.whole - 1)
     too_far = odd.only(off_by > _FURTHEST_OFF + _TOLERANCE)._replace(kind=kinds.BAD_TOTAL)
     return too_far, odd.only(off_by > _TOLERANCE)
 
@@ -113,8 +113,9 @@ def _blank_boxes(boxes: Boxes, valid: pl.Series) -> list[Flagged]:
     found = []
     for part, box in boxes.parsed.items():
         if box.values.has_nulls():
-            found.append(flag(kinds.BLANK_BOX, valid & box.values.is_null(), None, boxes.columns[part]))
-            valid = valid & box.values.is_not_null()
+            is_blank = box.values.is_null()
+            found.append(flag(kinds.BLANK_BOX, valid & is_blank, None, boxes.columns[part]))
+            valid = valid & ~is_blank
     return found
 
 

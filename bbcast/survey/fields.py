@@ -79,6 +79,7 @@ _ALL = [
     Field("degree", Holds.LEVEL, (), "degree", occasional=True),
 ]
 FIELDS = {field.name: field for field in _ALL}
+_WITH_PARTS = [field.name for field in _ALL if field.has_parts]
 
 TURNOUTS = {field.name: field.turnout for field in _ALL if field.turnout}
 REASONS = tuple(field.name for field in _ALL if field.holds is Holds.PERCENTS)
@@ -106,7 +107,7 @@ def our_column(name: str) -> OurColumn | None:
     name = name_key(name)
     if name in FIELDS:
         return None if FIELDS[name].has_parts else OurColumn(name)
-    for field in _ALL:
-        if field.has_parts and name.startswith(field.name + "_"):
-            return OurColumn(field.name, name.removeprefix(field.name + "_"))
+    for field in _WITH_PARTS:
+        if name.startswith(field + "_"):
+            return OurColumn(field, name.removeprefix(field + "_"))
     return None

@@ -6,7 +6,7 @@ import polars as pl
 from bbcast.arrays import Bools
 from bbcast.elections.regions import MAX_REGIONS, WHOLE, Regions, is_nation, too_many_regions, us_state
 from bbcast.errors import BbcastError, listed, place, quoted
-from bbcast.io.labels import distinct, map_labels, spellings
+from bbcast.io.labels import distinct, map_labels, occurring, spellings
 from bbcast.io.text import is_number, key
 from bbcast.settings import Settings
 from bbcast.survey import kinds
@@ -70,7 +70,7 @@ def _refuse_other_states(respondents: Respondents, counted: Bools, state: str) -
 
 def _find_regions(respondents: Respondents, labels: pl.Series, settings: Settings) -> Regions | None:
     """None where every label stands for the nation."""
-    if labels.n_unique() > 10 * MAX_REGIONS:  # more than spellings could explain
+    if len(occurring(labels)) > 10 * MAX_REGIONS:  # more than spellings could explain
         raise too_many_regions(_state_column(respondents))
     names = spellings(labels)
     if names and all(map(is_nation, names)):

@@ -29,10 +29,10 @@ class Flagged(NamedTuple):
 
 def flag(kind: Kind, which: pl.Series, values: pl.Series | None = None, column: str = "") -> Flagged:
     """The rows where `which` is true, with their values."""
+    if not which.any():  # as usual, and much quicker to tell
+        return Flagged(kind, np.zeros(0, np.uint32), None, column)
     rows = which.arg_true()
-    if values is None or rows.is_empty():
-        return Flagged(kind, rows.to_numpy(), None, column)
-    return Flagged(kind, rows.to_numpy(), values.gather(rows).to_numpy(), column)
+    return Flagged(kind, rows.to_numpy(), None if values is None else values.gather(rows).to_numpy(), column)
 
 
 class File(NamedTuple):

@@ -37,7 +37,10 @@ class Tally:
 
 def has_answer(frame: pl.DataFrame, name: str) -> pl.Series:
     """Who gave a valid answer in this field."""
-    return frame[name].fill_null(False) if FIELDS[name].has_parts else frame[name].is_not_null()
+    column = frame[name]
+    if not FIELDS[name].has_parts:
+        return column.is_not_null()
+    return column.fill_null(False) if column.has_nulls() else column
 
 
 def count_answers(respondents: Respondents, grouping: Grouping, answered: Bools, log: Log) -> list[Tally]:
