@@ -66,6 +66,11 @@ def listed(names: Iterable[str], most: int = 8) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
 
 
+def wave_name(labels: str) -> str:
+    """A wave's label in a sentence, as in `wave 3`, or `wave3` if the label has the word."""
+    return labels if labels.lower().startswith("wave") else f"wave {labels}"
+
+
 def counted(count: SupportsIndex, noun: str) -> str:
     """A number with its noun, as in `1 row` or `1,200 rows`."""
     return f"{count:,} {noun}" if int(count) == 1 else f"{count:,} {noun}s"

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bbcast.arrays import Ints
 from bbcast.commands.study import Study
-from bbcast.errors import BbcastError, listed
+from bbcast.errors import BbcastError, listed, wave_name
 from bbcast.survey.fields import CIRCLES
 from bbcast.survey.people import match
 from bbcast.survey.wave import Wave
@@ -42,7 +42,7 @@ def with_carried(study: Study, fields: Sequence[str]) -> Iterator[tuple[Wave, Ca
             without.append(wave.label)
     if without:
         study.log.note(
-            f"No rows for wave {listed(without)}: it has neither these questions nor the ids of a wave that does."
+            f"No rows for {wave_name(listed(without))}: it has neither these questions nor the ids of a wave that does."
         )
 
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from bbcast.arrays import Floats, ratio
 from bbcast.commands.study import Study
-from bbcast.errors import BbcastError, listed
+from bbcast.errors import BbcastError, listed, wave_name
 from bbcast.result import Result, columns, frame
 from bbcast.settings.reading import QUESTIONS
 from bbcast.stats.fit import Fit
@@ -30,7 +30,7 @@ def fit_tables(study: Study) -> Result:
     if not rows:
         raise BbcastError(needs, "Use bbcast forecast for the questions that were asked", unfit[0].files)
     if unfit:
-        study.log.warn(f"Left out wave {listed(wave.label for wave in unfit)}: {needs}.")
+        study.log.warn(f"Left out {wave_name(listed(wave.label for wave in unfit))}: {needs}.")
 
     schema = columns(
         *("wave", "state", "n", "own_slope", "social_slope", "independent_fraction"),

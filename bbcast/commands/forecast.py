@@ -8,8 +8,7 @@ import polars as pl
 from bbcast.arrays import Floats
 from bbcast.commands.details import WaveFacts
 from bbcast.commands.point_forecasts import national_refusal, point_forecasts
-from bbcast.commands.request import Request as Request
-from bbcast.commands.request import missing_tables, schemas
+from bbcast.commands.request import Request, missing_tables, schemas
 from bbcast.commands.study import Study
 from bbcast.commands.tracker import Tracker
 from bbcast.commands.wave_outcomes import WaveOutcomes

@@ -9,7 +9,7 @@ from bbcast.arrays import Floats, group_sums, ratio
 from bbcast.commands.carry import Carried, with_carried
 from bbcast.commands.split import social_errors, split_columns
 from bbcast.commands.study import Study
-from bbcast.errors import BbcastError, listed
+from bbcast.errors import BbcastError, listed, wave_name
 from bbcast.outcomes.scoring import NEEDS_RESULTS
 from bbcast.result import Result, Rows, columns, frame
 from bbcast.stats.statistics import group_means, ordinary_least_squares, weighted_line
@@ -35,7 +35,9 @@ def hidden_voter_tables(study: Study, wanted: Collection[str]) -> Result:
         errors = social_errors(study, wave) if "split" in making else None
         estimates = _estimates(study, wave, answers) if wave.asks("social") else {}
         if not estimates:
-            study.log.note(f"No hidden voters for wave {wave.label}: nobody gave both those answers and a social one.")
+            study.log.note(
+                f"No hidden voters for {wave_name(wave.label)}: nobody gave both those answers and a social one."
+            )
             continue
         usable = True
         found: dict[str, Rows] = {}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bbcast.commands.study import Study
-from bbcast.errors import BbcastError, listed
+from bbcast.errors import BbcastError, listed, wave_name
 from bbcast.io.problems import Log
 from bbcast.methods import METHODS, RECOMMENDED
 from bbcast.methods.core.forecast import WaveForecasts
@@ -19,7 +19,7 @@ def point_forecasts(study: Study, national: bool, for_draws: bool = False) -> It
     for wave in study.each_wave("Forecasting"):
         forecasts = WaveForecasts.of(Model(study.sample(wave, for_draws)))
         if not any(each.recommended.any() for each in forecasts.states):
-            raise BbcastError(f"every turnout in wave {wave.label} is 0", "Check the turnout columns", wave.files)
+            raise BbcastError(f"every turnout in {wave_name(wave.label)} is 0", "Check the turnout columns", wave.files)
         if national and (refusal := national_refusal(forecasts, study.log)):
             raise refusal
         _remark(study, forecasts.model, national)
@@ -33,10 +33,11 @@ def point_forecasts(study: Study, national: bool, for_draws: bool = False) -> It
 def national_refusal(forecasts: WaveForecasts, log: Log) -> BbcastError | None:
     """Why the wave has no national forecast, if it has none. If only some methods have none, a note says so."""
     model, wave = forecasts.model, forecasts.model.sample.wave
+    name = wave_name(wave.label)
     if not any(each.recommended.any() for each in forecasts.nation):
         estimates = [estimate for method, estimate in model.point.items() if not METHODS[method].yardstick]
         most = max(covered(each.weighted, model.sample.region_sizes) for each in estimates)
-        cause = f"wave {wave.label} covers {int(100 * most)}% of the population; the nation needs {ENOUGH_COVERED:.0%}"
+        cause = f"{name} covers {int(100 * most)}% of the population; the nation needs {ENOUGH_COVERED:.0%}"
         cure = "Use bbcast forecast for its regions"
         election = model.sample.election
         if election.population is None and election.baseline and election.baseline.votes is None:
@@ -45,9 +46,7 @@ def national_refusal(forecasts: WaveForecasts, log: Log) -> BbcastError | None:
     in_nation = {each.method for each in forecasts.nation}
     lacking = [each.method for each in forecasts.states if each.n is not None and each.method not in in_nation]
     if lacking:
-        log.note(
-            f"No national forecast by {listed(lacking)} in wave {wave.label}: too little of the population is covered."
-        )
+        log.note(f"No national forecast by {listed(lacking)} in {name}: too little of the population is covered.")
     return None
 
 
@@ -55,7 +54,7 @@ def _remark(study: Study, model: Model, national: bool) -> None:
     log, label = study.log, model.sample.wave.label
     if study.settings.baseline is not None and model.swing is None:
         _require_usable_baseline(study)
-        log.warn(f"--baseline moves no forecast of wave {label}, as it has none of the polled regions.")
+        log.warn(f"--baseline moves no forecast of {wave_name(label)}, as it has none of the polled regions.")
     for estimator in model.estimators.values():
         estimator.review(log)
     if not national and not model.sample.weighted_states:

@@ -15,8 +15,9 @@ import polars as pl
 from bbcast.commands import hidden_voters, representativeness
 from bbcast.commands.details import Provenance, details_of
 from bbcast.commands.fit import fit_tables
-from bbcast.commands.forecast import Request, forecast_results
+from bbcast.commands.forecast import forecast_results
 from bbcast.commands.report_topline import Columns, report_topline, topline_columns
+from bbcast.commands.request import Request
 from bbcast.commands.study import FOR_FIT, FOR_FORECASTS, FOR_HIDDEN_VOTERS, FOR_REPRESENTATIVENESS, Study, open_study
 from bbcast.commands.topline import topline_details
 from bbcast.errors import BbcastError, listed

@@ -20,7 +20,7 @@ from bbcast.elections.election import Election, load_election
 from bbcast.elections.presets import preset
 from bbcast.elections.regions import Regions
 from bbcast.elections.timing import Fieldwork
-from bbcast.errors import BbcastError, UsageError, listed, quoted
+from bbcast.errors import BbcastError, UsageError, listed, quoted, wave_name
 from bbcast.io.problems import Log
 from bbcast.io.sources import Inputs
 from bbcast.io.text import key
@@ -178,7 +178,9 @@ def open_study(
     if settings.forecast_day:
         _check_election_day(settings.forecast_day, survey.waves)
     if election.polls and (without := [wave.label for wave in study.waves if not election.polls_for(wave.label)]):
-        log.note(f"--polls has no rows for wave {listed(without)}; its waves are {listed(sorted(election.polls))}.")
+        log.note(
+            f"--polls has no rows for {wave_name(listed(without))}; its waves are {listed(sorted(election.polls))}."
+        )
     if election.population is not None and not election.population[:polled].all():
         present = sum(group_sums(wave.region, len(survey.regions)) for wave in survey.waves) > 0
         if len(unknown := study.names[present & (election.population == 0)]):
@@ -209,7 +211,7 @@ def _find_since(name: str | None, waves: list[Wave]) -> str | None:
 def _check_election_day(day: date, waves: list[Wave]) -> None:
     for wave in waves:
         if wave.last_day is None:
-            cause = f"--election-day needs the dates of the interviews, and wave {wave.label} has none"
+            cause = f"--election-day needs the dates of the interviews, and {wave_name(wave.label)} has none"
             raise BbcastError(cause, "Add a date column, or name it in a codebook", wave.files)
     last_day = max(wave.last_day for wave in waves if wave.last_day)
     if day < last_day:

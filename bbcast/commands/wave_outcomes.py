@@ -10,7 +10,7 @@ from bbcast.commands.details import WaveFacts
 from bbcast.commands.request import Request
 from bbcast.commands.study import Study
 from bbcast.elections.options import OTHER
-from bbcast.errors import BbcastError, listed
+from bbcast.errors import BbcastError, listed, wave_name
 from bbcast.methods import BEST_FIRST, METHODS
 from bbcast.methods.core.forecast import Forecast, WaveForecasts
 from bbcast.methods.core.swing import Swing
@@ -164,7 +164,7 @@ class WaveOutcomes:
         nation = self._nation[states.method]
         largest = max(nation.point[i, 0] for i, option in enumerate(election.options) if option != OTHER)
         if nation.recommended.any() and round(largest, 12) < parliament.threshold:
-            cause = f"no party reaches --threshold {100 * parliament.threshold:g} in wave {self.label}"
+            cause = f"no party reaches --threshold {100 * parliament.threshold:g} in {wave_name(self.label)}"
             raise BbcastError(cause, "Give the percentage of the national vote that a party needs, such as 4")
         return Seats(parliament, election.options)
 
@@ -195,12 +195,12 @@ class WaveOutcomes:
         assert given is not None
         lacking = [self._election.names[state] for state in given.winners if not states.known[state]]
         if lacking:
-            cause = f"--given names {listed(lacking)}, which has no {method} forecast in wave {self.label}"
+            cause = f"--given names {listed(lacking)}, which has no {method} forecast in {wave_name(self.label)}"
             cure = "Name a region that was polled"
         else:
             cause = (
                 f"--given holds in only {count:,} of the {method} forecast's {self._settings.draws:,} draws "
-                f"in wave {self.label}, and needs {FEWEST_DRAWS}"
+                f"in {wave_name(self.label)}, and needs {FEWEST_DRAWS}"
             )
             cure = "Give something likelier"
             if count:

@@ -11,7 +11,7 @@ from bbcast.commands.census_targets import census_variables
 from bbcast.commands.passthrough import own_columns, own_requests
 from bbcast.commands.raking import Summary, WaveRows, rake_waves
 from bbcast.commands.targets import GivenTargets, read_targets
-from bbcast.errors import UsageError
+from bbcast.errors import UsageError, wave_name
 from bbcast.io.cells import Cells, read_cells
 from bbcast.io.formats import open_table
 from bbcast.io.labels import map_labels, spellings
@@ -142,7 +142,7 @@ def _rows_by_wave(respondents: Respondents, weights: Floats) -> dict[str, WaveRo
     for position, label in enumerate(labels):
         rows = order[starts[position] : starts[position + 1]]
         if len(rows) and label:
-            waves[label] = WaveRows(rows, f" in wave {label}")
+            waves[label] = WaveRows(rows, f" in {wave_name(label)}")
         elif len(rows):
             waves[file_label if len(labels) == 1 else ""] = WaveRows(rows, "")
     return waves

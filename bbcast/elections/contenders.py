@@ -32,5 +32,7 @@ class Contenders:
         for position, bloc in enumerate(self._blocs):
             if wanted == set(bloc) or option_name(name, aliases) == self.names[position]:
                 return position
-        cause = f"{flag} names {quoted(name)}, which is no option or side of the margin"
+        sides = ["+".join(bloc) for bloc in self._blocs if wanted < set(bloc)]
+        what = f"wins only as part of {sides[0]}" if sides else "is no option or side of the margin"
+        cause = f"{flag} names {quoted(name)}, which {what}"
         raise BbcastError(cause, f"Choose from {listed(self.names, 30)}")

@@ -44,7 +44,6 @@ _CANDIDATES = {
     "us-president-2020": {"biden": "dem", "trump": "rep"},
     "us-president-2024": {"harris": "dem", "trump": "rep"},
 }
-ALL_ALIASES = _PARTIES | {name: party for names in _CANDIDATES.values() for name, party in names.items()}
 
 
 def preset(election: str | None) -> Preset:

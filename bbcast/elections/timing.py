@@ -8,7 +8,7 @@ import numpy as np
 
 from bbcast.elections.presets import election_day, preset, presidential_margins
 from bbcast.elections.regions import is_nation, us_state
-from bbcast.errors import BbcastError
+from bbcast.errors import BbcastError, wave_name
 from bbcast.io.lookup import Lookup
 from bbcast.io.problems import Log
 
@@ -39,7 +39,9 @@ def check_dates(election: str, waves: Sequence[Fieldwork], log: Log, any_year: b
         wave, cause = strays[0]
         cure = "Give the --election that the poll asks about, and only that election's waves"
         log.refuse(
-            BbcastError(f"the interviews of wave {wave.label}, around {wave.median_day}, {cause}", cure, wave.files)
+            BbcastError(
+                f"the interviews of {wave_name(wave.label)}, around {wave.median_day}, {cause}", cure, wave.files
+            )
         )
     elif waves and (last_day := max(wave.last_day for wave in waves)) > day:
         log.warn(f"Some interviews, up to {last_day}, come after {election} on {day}, so they forecast nothing.")

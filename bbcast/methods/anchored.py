@@ -12,7 +12,7 @@ import numpy as np
 
 from bbcast.arrays import Bools, Floats, ratio
 from bbcast.elections.align import Shares
-from bbcast.errors import listed
+from bbcast.errors import listed, wave_name
 from bbcast.io.problems import Log
 from bbcast.methods import bootstrap, fixed
 from bbcast.methods.core.batch import Batch, Errors
@@ -202,7 +202,7 @@ class Anchored(Estimator):
             log.warn(f"Left out of the anchored forecast, having no baseline: {listed(names)}.")
         if self._recall and not self._recall.is_plausible:
             log.warn(
-                f"Left out past_vote in wave {self.sample.wave.label}: the recalled margin is "
+                f"Left out past_vote in {wave_name(self.sample.wave.label)}: the recalled margin is "
                 f"{100 * self._recall.gap:.0f} points from the baseline's. Check that it is coded for every option, "
                 "and that it asks about the baseline's election."
             )

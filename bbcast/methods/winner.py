@@ -6,7 +6,7 @@ import numpy as np
 
 from bbcast.arrays import Bools, Floats
 from bbcast.elections.presets import latest_margins
-from bbcast.errors import BbcastError
+from bbcast.errors import BbcastError, wave_name
 from bbcast.io.problems import Log
 from bbcast.methods.core.batch import Batch
 from bbcast.methods.core.estimator import Question
@@ -30,7 +30,9 @@ class Winner(Question):
         *others, expected = Batch(self.sample, self.sample.sums).questions(weighted=False)[:, :, 0]
         if sign := self._stretched(expected, others, people) or self._piled_up(expected, others):
             wave = self.sample.wave
-            cause = f"the winner answers in wave {wave.label} look like chances of winning, not vote shares: {sign}"
+            cause = (
+                f"the winner answers in {wave_name(wave.label)} look like chances of winning, not vote shares: {sign}"
+            )
             cure = "Ask what share of the vote each option will get, or leave the winner columns out"
             log.refuse(BbcastError(cause, cure, wave.files))
 

@@ -16,7 +16,7 @@ class ScenarioOptions(Options):
     """Those that apply to the states as well as to the nation."""
 
     given: "str | Sequence[str] | Mapping[str, str] | None" = option(
-        None, OUTCOMES, "STATE=WINNER", "Keep the draws in which this happens, as in PA=rep,GA=dem."
+        None, OUTCOMES, "STATE=WINNER", "Keep the draws in which this happens, as in PA=rep,WI=dem."
     )
     since: str | None = option(None, OUTCOMES, "WAVE", "Test each later wave against this one, not the one before.")
     election_day: str | date | None = option(
@@ -97,7 +97,7 @@ def _winners(given: str | Sequence[str] | Mapping[str, str] | None) -> list[tupl
     winners = []
     for text in _as_list(given):
         if not re.fullmatch(f"{pair}(,{pair})*", text):
-            raise UsageError(f"--given is {quoted(text)}", "Give each state and its winner, as in PA=rep,GA=dem")
+            raise UsageError(f"--given is {quoted(text)}", "Give each state and its winner, as in PA=rep,WI=dem")
         winners += [(state.strip(", "), winner.strip()) for state, winner in re.findall(pair, text)]
     return winners
 

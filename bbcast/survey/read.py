@@ -23,7 +23,6 @@ from bbcast.survey.carried import label_order, mapped_field, require_carried
 from bbcast.survey.codebook import Codebook, load_codebook
 from bbcast.survey.fields import FIELDS, OPTIONS, Holds, OurColumn, fields_read_by, our_column
 from bbcast.survey.file_reader import FileReader
-from bbcast.survey.file_reader import NoQuestion as NoQuestion
 from bbcast.survey.filters import Filter
 from bbcast.survey.layout import Layout, no_such_source
 from bbcast.survey.levels import Levels, settle_level, settle_past_vote

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from bbcast.arrays import Bools, Ints
-from bbcast.errors import listed
+from bbcast.errors import listed, wave_name
 from bbcast.io.problems import MAX_INVALID, Log, too_many
 from bbcast.survey import kinds
 from bbcast.survey.fields import FIELDS, Holds
@@ -88,7 +88,7 @@ def _report(
             return
         problems = [each for each in respondents.problems(name, among & (grouping.wave == index)) if each.kind.cure]
         what = f"{name}s" if name in _OF_ANSWERING_ROWS else f"{name} answers"
-        log.refuse_too_many(problems, totals[index], f"{what} in wave {label}")
+        log.refuse_too_many(problems, totals[index], f"{what} in {wave_name(label)}")
     is_side_question = is_spare and FIELDS[name].holds is not Holds.TURNOUT
     for problem in respondents.problems(name, among):
         log.add(problem._replace(kind=kinds.beside_the_forecast(problem.kind)) if is_side_question else problem)

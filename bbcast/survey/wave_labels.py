@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from bbcast.arrays import Bools, Ints
-from bbcast.errors import BbcastError, listed, quoted
+from bbcast.errors import BbcastError, listed, quoted, wave_name
 from bbcast.io.labels import distinct, first_spellings, map_labels
 from bbcast.io.problems import Log
 from bbcast.io.text import key, natural
@@ -118,7 +118,7 @@ def _report_emptied(labels: list[str], min_n: int, log: Log) -> None:
     """An earlier wave must not become the headline in silence."""
     if not labels:
         return
-    cause = f"the filter keeps nobody in wave {listed(labels)}"
+    cause = f"the filter keeps nobody in {wave_name(listed(labels))}"
     if min_n > 1 or log.strict:
         log.refuse(BbcastError(cause, "Check how that wave writes the filter's values, or leave it out"))
     log.warn(f"Left out a whole wave: {cause}.")

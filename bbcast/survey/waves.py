@@ -10,7 +10,7 @@ import polars as pl
 
 from bbcast.arrays import Bools, Ints, group_sums, ratio, sort_by
 from bbcast.elections.regions import Regions
-from bbcast.errors import BbcastError, counted, listed
+from bbcast.errors import BbcastError, counted, listed, wave_name
 from bbcast.io.problems import Log, too_many
 from bbcast.settings import Settings
 from bbcast.settings.reading import QUESTIONS
@@ -74,7 +74,9 @@ def make_waves(
             _refuse_named_winners(waves[-1], log)
     for before, after in pairwise(waves):
         if gone := [name for name in (*QUESTIONS, "past_vote") if before.asks(name) and not after.asks(name)]:
-            log.note(f"Wave {after.label} has no {listed(gone)} answers, though wave {before.label} has.")
+            log.note(
+                f"No {listed(gone)} answers in {wave_name(after.label)}, though {wave_name(before.label)} has them."
+            )
     return Waves(regions, waves, grouping.ordered, unplaced)
 
 
@@ -121,7 +123,7 @@ def _leave_out_repeats(respondents: Respondents, grouping: Grouping, answered: B
     sizes, counts = per_wave(grouping.wave, waves, respondents.kept), per_wave(grouping.wave, waves, repeats & answered)
     for index, label in enumerate(grouping.labels):
         if not by_date and too_many(counts[index], sizes[index]):
-            cause = f"{counts[index]:,} of the {sizes[index]:,} rows of wave {label} repeat an id"
+            cause = f"{counts[index]:,} of the {sizes[index]:,} rows of {wave_name(label)} repeat an id"
             cure = "Renumber samples that were numbered alike, or tell waves apart with a wave column or --every"
             log.refuse(respondents.error(int(np.argmax(repeats & (grouping.wave == index))), "id", cause, cure))
     for problem in respondents.problems("id", repeats):
@@ -176,16 +178,16 @@ def _voters(wave: Wave) -> int:
 def _refuse_unusable(wave: Wave, usable: int, least: int, log: Log) -> None:
     if usable < least:
         cure = "Lower --min-n, or leave it out, by --start or --end if it is dated" if usable else "Check the export"
-        log.refuse(BbcastError(f"wave {wave.label} has {counted(usable, 'usable row')}", cure, wave.files))
+        log.refuse(BbcastError(f"{wave_name(wave.label)} has {counted(usable, 'usable row')}", cure, wave.files))
     if wave.weight is not None and usable and not wave.weight.any():
-        log.refuse(BbcastError(f"every weight in wave {wave.label} is 0", "Pass --weighting none", wave.files))
+        log.refuse(BbcastError(f"every weight in {wave_name(wave.label)} is 0", "Pass --weighting none", wave.files))
 
 
 def _refuse_named_winners(wave: Wave, log: Log) -> None:
     named = sum((box > 0).view(np.int8) for box in wave.boxes("winner"))
     if 2 * np.count_nonzero(named == 1) > np.count_nonzero(named):
         cause = (
-            f"most winner answers in wave {wave.label} give one option everything, "
+            f"most winner answers in {wave_name(wave.label)} give one option everything, "
             'so the poll asked "who will win?", and the method needs expected vote shares'
         )
         log.refuse(BbcastError(cause, "Leave the question out, or map its answers to shares in a codebook", wave.files))

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from bbcast.arrays import Bools, Floats
-from bbcast.errors import BbcastError
+from bbcast.errors import BbcastError, wave_name
 from bbcast.io.problems import Log
 from bbcast.survey.respondents import Respondents
 from bbcast.survey.tally import waves_in
@@ -26,7 +26,7 @@ def settle_weights(respondents: Respondents, grouping: Grouping, log: Log) -> No
         for file in lacking:
             values[file.rows] = 1
             for wave in weighted.intersection(waves_in(grouping, file.rows)):  # 1 means nothing on the others' scale
-                cause = f"there is no weight column, though other files of wave {grouping.labels[wave]} have one"
+                cause = f"there is no weight column, though other files of {wave_name(grouping.labels[wave])} have one"
                 log.refuse(BbcastError(cause, "Add it, or pass --weighting none", file.layout.file))
         weights = pl.Series(values)
     respondents.set("weight", weights)
@@ -41,7 +41,7 @@ def refuse_stray_weights(respondents: Respondents, among: Bools, label: str, log
     if smallest is None:
         return
     share = weights[weights >= smallest].sum() / weights.sum()
-    cause = f"the weight {smallest:g} is far above the others, and such rows make up {share:.0%} of wave {label}"
+    cause = f"the weight {smallest:g} is far above the others, and such rows make up {share:.0%} of {wave_name(label)}"
     cure = "Correct it, list it under missing in a codebook, or pass --weighting none"
     log.refuse(respondents.error(int(np.argmax(among & (every == smallest))), "weight", cause, cure))
 

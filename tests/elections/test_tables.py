@@ -155,7 +155,7 @@ def test_a_misspelt_region_is_reported(national, table):
 
 
 def test_polls_for_other_waves_are_noted(national):
-    assert "no rows for wave wave1" in said(national(polls="wave,state,dem,rep\n1,all,48,44\n"), "note")
+    assert "no rows for wave1" in said(national(polls="wave,state,dem,rep\n1,all,48,44\n"), "note")
 
 
 def test_state_names_the_region_of_a_file_without_one():

@@ -96,6 +96,7 @@ def test_given_keeps_exactly_the_draws_in_which_it_happens():
         ({"given": "PA"}, "as in PA=rep"),
         ({"given": "Atlantis=rep"}, "'Atlantis', which is no region"),
         ({"given": "PA=whig"}, "'whig', which is no option"),
+        ({"given": "PA=other", "margin": "dem+other,rep"}, "wins only as part of dem.other"),
         ({"given": "PA=rep,pa=dem"}, "PA twice"),
         ({"given": "WY=rep"}, "WY, which has no own forecast"),
         ({"given": "PA=rep", "draws": 0}, "needs draws"),

@@ -136,4 +136,4 @@ def test_a_stale_export_is_a_warning_and_under_min_n_an_error(save):
 
 def test_a_question_that_a_later_wave_lacks_is_noted():
     result = bbcast.forecast([random_wave(), random_wave().drop("^winner.*$")], draws=0)
-    assert "Wave wave2 has no winner answers" in said(result, "note")
+    assert "No winner answers in wave2" in said(result, "note")

@@ -191,7 +191,7 @@ def test_an_unreadable_age_costs_only_its_own_figures():
 
 
 def test_invalid_votes_still_refuse_the_report():
-    with pytest.raises(BbcastError, match="own answers in wave wave1 are invalid"):
+    with pytest.raises(BbcastError, match="own answers in wave1 are invalid"):
         report(random_wave().with_columns(own_dem=500))
 
 
