@@ -80,9 +80,9 @@ def _without_headers(table: Table, rows: pl.DataFrame, log: Log) -> pl.DataFrame
     if (at_most < needed).all():
         return rows
     is_header = _count_where(texts, lambda text: text.is_in(list(set(names) - {""}))) > 0
-    is_header &= _count_where(texts, has_stem) >= needed
     if not is_header.any():
         return rows
+    is_header &= _count_where(texts, has_stem) >= needed
     headers = rows.filter(is_header)
     for cells in file_columns(headers):
         differs = _plain(as_text(cells)).fill_null("") != names[int(cells.name)]
@@ -101,7 +101,7 @@ def _count_where(columns: list[pl.Series], test: Callable[[pl.Series], pl.Series
     """For each row, in how many of these columns of text the plain cell passes the test."""
     counts = pl.Series([0], dtype=pl.UInt16)
     for cells in columns:
-        written = as_text(cells.unique()) if cells.dtype == pl.Categorical else cells
+        written = as_text(cells.unique())
         if len(found := written.filter(test(_plain(written)))):
             counts = counts + as_text(cells).is_in(found.implode()).fill_null(False).cast(pl.UInt16)
     return counts

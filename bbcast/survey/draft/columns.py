@@ -184,5 +184,8 @@ def read_columns(table: Table, log: Log, skipped: Collection[int] = ()) -> list[
 
 
 def _without_blanks(text: pl.Series) -> pl.Series:
-    text = text.str.strip_chars()
-    return text.set(text.str.to_lowercase().is_in(list(BLANKS)).fill_null(False), None)
+    """The cells without padding, and with null for each way of writing a blank."""
+    written = text.unique().drop_nulls()
+    plain = written.str.strip_chars()
+    plain = plain.set(plain.str.to_lowercase().is_in(list(BLANKS)), None)
+    return text if plain.equals(written) else text.replace(written, plain)  # most columns need no copy
