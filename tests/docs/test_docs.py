@@ -57,4 +57,8 @@ def test_the_readme_prints_what_its_commands_print(tmp_path):
     output = run(["bash", "-e", "-c", "export COLUMNS=80\n" + "\n".join(fenced(PAGES[0], "sh"))], tmp_path)
     paragraphs = [paragraph for block in fenced(PAGES[0], "text")[1:] for paragraph in block.strip().split("\n\n")]
     assert len(paragraphs) > 3
-    assert [paragraph for paragraph in paragraphs if paragraph not in output] == []
+
+    def words(text):  # versions of rich pad a table differently
+        return " ".join(text.replace("─", "").split())
+
+    assert [paragraph for paragraph in paragraphs if words(paragraph) not in words(output)] == []
