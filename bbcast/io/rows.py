@@ -80,9 +80,10 @@ def _without_headers(table: Table, rows: pl.DataFrame, log: Log) -> pl.DataFrame
     if (at_most < needed).all():
         return rows
     is_header = _count_where(texts, lambda text: text.is_in(list(set(names) - {""}))) > 0
+    if is_header.any():
+        is_header &= _count_where(texts, has_stem) >= needed
     if not is_header.any():
         return rows
-    is_header &= _count_where(texts, has_stem) >= needed
     headers = rows.filter(is_header)
     for cells in file_columns(headers):
         differs = _plain(as_text(cells)).fill_null("") != names[int(cells.name)]
@@ -92,8 +93,7 @@ def _without_headers(table: Table, rows: pl.DataFrame, log: Log) -> pl.DataFrame
                 "Save each part as a file of its own",
                 place(table.name, headers[LINE].filter(differs)[0]),
             )
-    if headers.height:
-        log.note(f"Skipped the repeated header at {place(table.name, headers[LINE][0])}.")
+    log.note(f"Skipped the repeated header at {place(table.name, headers[LINE][0])}.")
     return rows.filter(~is_header)
 
 
