@@ -9,7 +9,6 @@ from pathlib import Path
 
 import polars as pl
 
-from bbcast import progress
 from bbcast.errors import BbcastError, listed
 from bbcast.io.formats import open_table
 from bbcast.io.problems import Log
@@ -37,10 +36,7 @@ def codebook_draft(file: Input, settings: Settings) -> Result:
 
 def tried_draft(source: Source, settings: Settings, log: Log) -> Draft:
     """A draft that the reader accepts, for a source that can be read more than once."""
-    table = open_table(source, header_likeness, log, settings.encoding)
-    progress.now("Drafting the codebook")
-    draft = draft_codebook(table, settings.election, log)
-    del table  # and with it the file's bytes
+    draft = draft_codebook(open_table(source, header_likeness, log, settings.encoding), settings.election, log)
     plain = Settings(election=settings.election, encoding=settings.encoding)
     return _Trial(draft, source, plain).without_refusals()
 

@@ -8,11 +8,12 @@ import numpy as np
 
 from bbcast.arrays import Floats
 from bbcast.elections.options import MAX_OPTIONS
+from bbcast.io.labels import as_text
 from bbcast.io.text import name_key, tidy
 from bbcast.settings.reading import QUESTIONS
 from bbcast.survey.draft import subjects
 from bbcast.survey.draft.choices import Choice, Kind, choices_of, says_nothing
-from bbcast.survey.draft.columns import Column, words_of
+from bbcast.survey.draft.columns import Column, as_numbers, words_of
 from bbcast.survey.draft.guess import NEEDS_DEM_AND_REP, Guess, Reading, hint
 from bbcast.survey.draft.nominees import nominees_year
 from bbcast.survey.draft.subjects import PRESIDENT, Contest
@@ -66,13 +67,14 @@ def _could_be_a_box(column: Column) -> bool:
         return False
     if any(map(column.is_named, QUESTIONS)) and not column.filled:
         return True
-    return column.is_numeric and (column.numbers > 100).sum() <= 0.3 * column.filled
+    return column.is_numeric and int(np.sum(column.numbers > 100)) <= 0.3 * column.filled
 
 
 def _shares(column: Column) -> Floats:
     """Rows from all over the file, with 0 for a blank or a code."""
-    numbers = column.numbers.gather_every(max(len(column.numbers) // _ROWS_TO_JUDGE, 1)).fill_null(0).to_numpy()
-    return np.where((numbers < 0) | (numbers > 100), 0, numbers)
+    cells = column.cells.gather_every(max(len(column.cells) // _ROWS_TO_JUDGE, 1))
+    numbers = as_numbers(as_text(cells).str.strip_chars()).to_numpy()
+    return np.where((numbers >= 0) & (numbers <= 100), numbers, 0)
 
 
 def _fit(boxes: list[Floats], tolerance: float) -> float:
@@ -227,8 +229,8 @@ def _option(choice: Choice, column: Column) -> str:
 
 def missing_codes(column: Column, top: float) -> list[str]:
     """The cells of a column of numbers from 0 to `top` that stand for no answer."""
-    numbers = column.numbers
-    odd = column.cells.filter(numbers.is_null() | (numbers < 0) | (numbers > top)).drop_nulls().unique().sort()
+    is_in_range = column.counts["number"].is_between(0, top).fill_null(False)
+    odd = column.counts["cell"].filter(~is_in_range).sort()
     if len(odd) > 20:
         return []
     usual_code = r"(9{1,3}[6-9]|7{2,4}|8{2,4})(\.0)?"

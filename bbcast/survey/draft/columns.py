@@ -5,13 +5,15 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
-from bbcast.io.cells import read_cells
-from bbcast.io.labels import as_text, to_labels
+from bbcast.arrays import Floats
+from bbcast.io.cells import Requests, read_cells
+from bbcast.io.labels import as_text, map_labels, to_labels
 from bbcast.io.problems import Log
 from bbcast.io.table import ColumnType, Table
 from bbcast.io.text import BLANKS, fold, is_number, key, name_key, natural
@@ -32,6 +34,7 @@ _IDENTIFYING = (
 )
 
 
+@lru_cache(maxsize=1 << 16)
 def words_of(text: str) -> str:
     """The text as lower-case words without accents or punctuation, so that `Don't  know` is `dont know`."""
     letters = unicodedata.normalize("NFKD", fold(text).replace("'", ""))
@@ -70,7 +73,7 @@ class Column:
     source: str  # how a codebook names it
     heading: str  # the name, or where it has none, that of the question that it continues
     wording: str
-    cells: pl.Series  # as text, with null for a blank
+    cells: pl.Series  # as the file has them
     value_labels: dict[str, str]
 
     @cached_property
@@ -100,34 +103,47 @@ class Column:
         """Whether it may hold free text or something that identifies a respondent."""
         return self.says(_FREE_TEXT) or self.says(_IDENTIFYING)
 
-    @property
+    @cached_property
     def is_free_text(self) -> bool:
         if self.value_labels or self.is_numeric:
             return False
         lone = sum(answer.rows == 1 for answer in self.answers)
         return self.says(_FREE_TEXT) or lone > max(12, len(self.answers) / 2)
 
-    @property
-    def filled(self) -> int:
-        return self.cells.count()
+    @cached_property
+    def counts(self) -> pl.DataFrame:
+        """Each `cell` that is not blank, with its `rows` and its `number`. Rules look at these, not at every row."""
+        written = as_text(self.cells.unique(maintain_order=True))
+        trimmed = written.str.strip_chars()
+        counts = pl.DataFrame({"cell": trimmed, "rows": self.cells.unique_counts(), "number": as_numbers(trimmed)})
+        if not trimmed.equals(written):
+            counts = counts.group_by("cell", maintain_order=True).agg(pl.sum("rows"), pl.first("number"))
+        return counts.filter(~pl.col("cell").str.to_lowercase().is_in(list(BLANKS)))
 
     @cached_property
+    def filled(self) -> int:
+        return int(self.counts["rows"].sum())
+
+    @property
     def distinct(self) -> int:
-        return self.cells.drop_nulls().n_unique()
+        return self.counts.height
 
     @cached_property
     def answers(self) -> list[Answer]:
         """Every answer in the column, in natural order. Empty where there are too many to be a list of choices."""
         if self.distinct > MAX_ANSWERS:
             return []
-        counts = to_labels(self.cells).drop_nulls().alias("cell").value_counts()
+        counts = Counter[str]()
+        for cell, rows in zip(to_labels(self.counts["cell"]), self.counts["rows"], strict=True):
+            if cell is not None:
+                counts[cell] += rows
         by_key: dict[str, Answer] = {}
-        for cell, rows in sorted(counts.rows(), key=lambda counted: (-counted[1], counted[0])):
+        for cell, rows in sorted(counts.items(), key=lambda counted: (-counted[1], counted[0])):
             answer = by_key.get(key(cell), Answer(cell, self.value_labels.get(key(cell), cell), 0))
             by_key[key(cell)] = answer._replace(rows=answer.rows + rows)
         return sorted(by_key.values(), key=lambda answer: natural(answer.cell))
 
-    @property
+    @cached_property
     def is_coded(self) -> bool:
         """Whether its answers are all numbers without labels."""
         return bool(self.answers) and all(answer.is_code for answer in self.answers)
@@ -140,28 +156,35 @@ class Column:
             return []
         return sorted((answer for answer in self.answers if answer.rows > 1), key=lambda answer: -answer.rows)
 
+    @property
+    def numbers(self) -> Floats:
+        """The number in each row that has one, though not in the rows' order."""
+        numbers, rows = self.counts["number"].to_numpy(), self.counts["rows"].to_numpy()
+        is_finite = np.isfinite(numbers)
+        return np.repeat(numbers[is_finite], rows[is_finite])
+
     @cached_property
-    def numbers(self) -> pl.Series:
-        """The cells as numbers, near enough to tell what the column is; null for a word."""
-        plain = self.cells.str.strip_chars(" %").str.replace(",", ".", literal=True)
-        numbers = plain.cast(pl.Float64, strict=False)
-        return numbers.set(~numbers.is_finite(), None)
+    def is_numeric(self) -> bool:
+        return self.filled > 0 and len(self.numbers) >= 0.7 * self.filled
 
     @property
-    def is_numeric(self) -> bool:
-        return self.filled > 0 and self.numbers.count() >= 0.7 * self.filled
+    def has_fractions(self) -> bool:
+        return bool((self.numbers % 1).any())
 
     def rows_with(self, answers: list[Answer]) -> pl.Series:
         """Which rows gave one of these answers."""
         wanted = {key(answer.cell) for answer in answers}
-        written = [cell for cell in self.cells.drop_nulls().unique() if key(cell) in wanted]
-        return self.cells.is_in(written).fill_null(False)
+        return map_labels(to_labels(self.cells), lambda label: key(label) in wanted, pl.Boolean)
+
+
+def as_numbers(text: pl.Series) -> pl.Series:
+    """The cells as numbers, near enough to tell what a column is; null for a word."""
+    return text.str.strip_chars(" %").str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
 
 
 def read_columns(table: Table, log: Log, skipped: Collection[int] = ()) -> list[Column]:
     """The table's columns, each with all its rows."""
-    positions = [position for position in range(len(table.header)) if position not in skipped]
-    cells = read_cells(table, [(position, ColumnType.RAW) for position in positions], log)
+    cells = read_cells(table, [request for request in raw_requests(table) if request[0] not in skipped], log)
     names = [name.strip() for name in table.header]
     name_counts = Counter(map(name_key, names))
     columns = []
@@ -177,15 +200,18 @@ def read_columns(table: Table, log: Log, skipped: Collection[int] = ()) -> list[
             wording = ""
         is_distinct = name_key(name) and name_counts[name_key(name)] == 1
         source = name if is_distinct else f"column {position + 1}"
-        text = _without_blanks(as_text(cells.raw(position)))
         labels = table.value_labels.get(position, {})
-        columns.append(Column(position, name, source, heading[:_LONGEST_WORDING], wording, text, labels))
+        columns.append(Column(position, name, source, heading[:_LONGEST_WORDING], wording, cells.raw(position), labels))
     return columns
 
 
-def _without_blanks(text: pl.Series) -> pl.Series:
-    """The cells without padding, and with null for each way of writing a blank."""
-    written = text.unique().drop_nulls()
-    plain = written.str.strip_chars()
-    plain = plain.set(plain.str.to_lowercase().is_in(list(BLANKS)), None)
-    return text if plain.equals(written) else text.replace(written, plain)  # most columns need no copy
+def raw_requests(table: Table) -> Requests:
+    """Every column as it is written. Those whose first cells repeat are loaded as categories."""
+    every = range(len(table.header))
+    if not table.separator:
+        return [(position, ColumnType.RAW) for position in every]
+    requests = []
+    for position, cells in zip(every, table.sample(every), strict=True):
+        is_repeating = len(set(cells)) < 0.9 * len(cells)
+        requests.append((position, ColumnType.RAW_CATEGORIES if is_repeating else ColumnType.RAW))
+    return requests

@@ -26,12 +26,11 @@ def guess_date(columns: list[Column]) -> Guess | None:
     for column in sorted(possible, key=rank, reverse=True):
         if not column.is_named("date") and _days(column) is None:
             continue
-        if read_dates(column.cells.drop_nulls()).ambiguous.any():
+        if read_dates(column.counts["cell"]).ambiguous.any():
             return _date_with_format(column)
         is_sure = column.says(_DATE) or column.is_opaque
-        return Guess(
-            "date", [Reading("date", column)], is_sure, "" if is_sure else "Check that this is the interview's."
-        )
+        note = "" if is_sure else "Check that this is the interview's."
+        return Guess("date", [Reading("date", column)], is_sure, note)
     return None
 
 
@@ -43,12 +42,12 @@ def fieldwork_year(date: Guess | None) -> int | None:
 
 def _days(column: Column, format: str | None = None) -> Floats | None:
     """The column's dates, if nearly all its cells are dates of one survey's fieldwork."""
-    cells = column.cells.drop_nulls()
+    cells = column.counts["cell"]
     if np.isnan(read_dates(cells.head(50), format).days).all():
         return None
-    days = read_dates(cells, format).days
+    days = np.repeat(read_dates(cells, format).days, column.counts["rows"].to_numpy())
     days = days[~np.isnan(days)]
-    return days if len(days) >= 0.9 * len(cells) and np.ptp(days) < _LONGEST_FIELDWORK else None
+    return days if len(days) >= 0.9 * column.filled and np.ptp(days) < _LONGEST_FIELDWORK else None
 
 
 def _date_with_format(column: Column) -> Guess:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from bbcast import progress
 from bbcast.elections.demographics import Demographics
 from bbcast.elections.options import OTHER, is_no_vote
 from bbcast.io.problems import Log
@@ -90,7 +91,9 @@ def census_levels() -> Levels:
 
 def draft_codebook(table: Table, election: str | None, log: Log, skipped: Collection[int] = ()) -> Draft:
     """What the table's columns appear to be. The reader has not yet tried it."""
-    every = read_columns(table, log, skipped)
+    file, every = table.name, read_columns(table, log, skipped)
+    del table  # and with it the file's bytes
+    progress.now("Drafting the codebook")
     columns = [column for column in every if not _keeps_its_meaning(column)]
     date = guess_date(columns)
     contest = Contest.of(election, fieldwork_year(date))
@@ -105,7 +108,7 @@ def draft_codebook(table: Table, election: str | None, log: Log, skipped: Collec
     found = [guess_id(every), weight, guess_state(rest, is_us), date, *answers]
     guesses = [guess for guess in found if guess] + guess_demographics(rest, census_levels())
     guesses.sort(key=lambda guess: DRAFTED.index(guess.field) if guess.field in DRAFTED else len(DRAFTED))
-    return Draft(table.name, every, guesses, unfinished_filter(columns))
+    return Draft(file, every, guesses, unfinished_filter(columns))
 
 
 def _keeps_its_meaning(column: Column) -> bool:

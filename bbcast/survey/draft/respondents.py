@@ -30,7 +30,7 @@ def guess_id(columns: list[Column]) -> Guess | None:
         return hint("id", note, named[:1])
 
     first = columns[0]
-    is_whole = first.is_numeric and (first.numbers % 1 == 0).all()
+    is_whole = first.is_numeric and not first.has_fractions
     if first.name and first.is_opaque and is_whole and first.distinct == len(first.cells) >= 20:
         return Guess("id", [Reading("id", first)], sure=True, note="Found by its values: a different one in each row.")
     return None

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from bbcast.survey.draft import subjects
 from bbcast.survey.draft.boxes import missing_codes
 from bbcast.survey.draft.choices import is_no_answer, says_nothing, says_voted
@@ -180,10 +182,10 @@ def _from_labelled_points(column: Column) -> Guess | None:
 
 
 def _from_numbers(key: str, column: Column) -> Guess:
-    numbers = column.numbers.drop_nulls()
-    numbers = numbers.filter(numbers.is_between(0, 100))
+    numbers = column.numbers
+    numbers = numbers[(numbers >= 0) & (numbers <= 100)]
     # On a short scale, 77, 88 and 96 to 99 are codes for no answer.
-    points = numbers.filter(~numbers.is_in([77.0, 88.0, 96.0, 97.0, 98.0, 99.0])).to_numpy()
+    points = numbers[~np.isin(numbers, [77, 88, 96, 97, 98, 99])]
     if not len(points):
         return hint(key, "This may be a turnout, but its numbers are no percentages.", [column])
     top = points.max()

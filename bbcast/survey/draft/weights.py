@@ -21,7 +21,7 @@ def is_for_likely_voters(weight: Column) -> bool:
 
 
 def guess_weight(columns: list[Column]) -> Guess | None:
-    columns = [column for column in columns if column.numbers.count() and not column.says(_BODY_WEIGHT)]
+    columns = [column for column in columns if len(column.numbers) and not column.says(_BODY_WEIGHT)]
     named = [column for column in columns if _is_called_a_weight(column)]
     if not named:
         return _weight_by_values([column for column in columns if column.is_numeric])
@@ -34,7 +34,7 @@ def guess_weight(columns: list[Column]) -> Guess | None:
     doubt = ""
     if others and rank(others[0]) == rank(best):
         doubt = "There is more than one weight. Until you choose, the poll is read unweighted."
-    elif best.numbers.drop_nulls().is_between(35, 400).all() and (best.numbers % 1 == 0).all() and best.distinct > 10:
+    elif best.distinct > 10 and not best.has_fractions and 35 <= best.numbers.min() <= best.numbers.max() <= 400:
         doubt = "These could be body weights. Until you switch this on, the poll is read unweighted."
     notes = [doubt]
     if others:
@@ -47,7 +47,7 @@ def guess_weight(columns: list[Column]) -> Guess | None:
 
 def _weight_codes(column: Column) -> list[str]:
     """The codes, such as -9 or 9999, that stand for no weight. Only weights of about 1 make them stand out."""
-    numbers = column.numbers.drop_nulls().to_numpy()
+    numbers = column.numbers
     if np.median(numbers) > 5:
         return []
     codes = np.intersect1d(numbers, [-999, -99, -9, -8, -1, 999, 9999, 99999])
@@ -58,15 +58,15 @@ def _is_called_a_weight(column: Column) -> bool:
     """A question such as `How much weight do you give ...` has the word too, but whole numbers for answers."""
     if is_named_as_weight(column) and len(column.words.split()) <= 8:
         return True
-    return column.says(r"\bweights?\b") and bool((column.numbers % 1 != 0).any())
+    return column.says(r"\bweights?\b") and column.has_fractions
 
 
 def _weight_by_values(columns: list[Column]) -> Guess | None:
     """Weights are mostly scaled to average 1, which little else does."""
     found = []
     for column in columns:
-        numbers = column.numbers.drop_nulls().to_numpy()
-        if column.distinct >= 10 and numbers.min() >= 0 and abs(numbers.mean() - 1) < 0.02 and (numbers % 1).any():
+        numbers = column.numbers
+        if column.distinct >= 10 and numbers.min() >= 0 and abs(numbers.mean() - 1) < 0.02 and column.has_fractions:
             found.append(column)
     if not found:
         return None
