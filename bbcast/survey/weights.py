@@ -10,7 +10,8 @@ from bbcast.survey.respondents import Respondents
 from bbcast.survey.tally import waves_in
 from bbcast.survey.wave_labels import Grouping
 
-_MISSING_CODES = [98, 99, 99.9, 99.99, 997, 998, 999, 999.9, 999.99, 9997, 9998, 9999, 99999, 999999, 888, 8888]
+_NEGATIVE_CODES = [-999, -99, -9, -8, -1]
+_LARGE_CODES = [98, 99, 99.9, 99.99, 997, 998, 999, 999.9, 999.99, 9997, 9998, 9999, 99999, 999999, 888, 8888]
 _GAP = 20  # real weights have a long tail, but no such jump in it
 
 
@@ -37,7 +38,9 @@ def refuse_stray_weights(respondents: Respondents, among: Bools, label: str, log
     every = respondents.frame["weight"].to_numpy()
     among = among & (every > 0)
     weights = every if among.all() else every[among]
-    smallest = _smallest_code(weights) or _smallest_slip(weights) if len(weights) >= 5 else None
+    if len(weights) < 5:
+        return
+    smallest = min(missing_weight_codes(weights), default=None) or _smallest_slip(weights)
     if smallest is None:
         return
     share = weights[weights >= smallest].sum() / weights.sum()
@@ -46,16 +49,16 @@ def refuse_stray_weights(respondents: Respondents, among: Bools, label: str, log
     log.refuse(respondents.error(int(np.argmax(among & (every == smallest))), "weight", cause, cure))
 
 
-def _smallest_code(weights: Floats) -> float | None:
-    """The lowest of the usual codes for missing that stand well clear of all other weights."""
-    if weights.max() not in _MISSING_CODES:
-        return None
-    is_code = np.isin(weights, _MISSING_CODES)
-    if is_code.all():
-        return None
-    others = weights[~is_code]
-    codes = weights[is_code & (weights >= max(3 * others.max(), _GAP * others.mean()))]
-    return float(codes.min()) if len(codes) else None
+def missing_weight_codes(weights: Floats) -> list[float]:
+    """The usual codes for missing among these weights: negative ones, and large ones well clear of all the others."""
+    negative = np.intersect1d(weights[weights < 0], _NEGATIVE_CODES)
+    large = np.empty(0)
+    if weights.max() in _LARGE_CODES:
+        is_code = np.isin(weights, _LARGE_CODES)
+        others = weights[~is_code & (weights > 0)]
+        if len(others):
+            large = np.unique(weights[is_code & (weights >= max(3 * others.max(), _GAP * others.mean()))])
+    return [*negative.tolist(), *large.tolist()]
 
 
 def _smallest_slip(weights: Floats) -> float | None:

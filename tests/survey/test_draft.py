@@ -217,7 +217,32 @@ def test_a_weight_that_the_reader_refuses_stays_on_with_a_warning():
     assert draft.about["map"]["weight"] == "wt"
     assert "weight cannot be read from wt" in said(draft, "warning")
     assert "weight cannot be read from wt" in said(draft_of(vote=NOW, wt=["1.5", "#VALUE!"]), "warning")
-    assert book_of(vote=NOW, wt=[9999.0] + [1.0] * 59)["weight"] == {"from": "wt", "missing": ["9999"]}
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd", "missing"),
+    [
+        ([0.5, 1.5], [9999], ["9999"]),
+        ([0.5, 1.5], [99], ["99"]),
+        ([0.5, 1.5], [99.9, 8888], ["99.9", "8888"]),
+        ([0.5, 1.5], [-9, 998], ["-9", "998"]),
+        ([500.5, 1500.5], [999999], ["999999"]),
+        ([50.5, 150.5], [99], []),
+        ([0.5] * 5 + [400.5], [999], []),
+    ],
+)
+def test_a_draft_lists_as_missing_just_the_weights_that_the_reader_takes_for_codes(usual, odd, missing):
+    frame = pl.DataFrame({"vote": NOW * 20, "weight": np.concatenate([odd, np.resize(usual, 60 - len(odd))])})
+    book = bbcast.codebook(frame).about["map"]
+    assert book["weight"] == ({"from": "weight", "missing": missing} if missing else "weight")
+    assert bbcast.check(frame, map=book, draws=0).about["refusals"] == []
+    refusals = bbcast.check(frame, map=book | {"weight": "weight"}, draws=0).about["refusals"]
+    assert bool(refusals) == bool(missing)
+
+
+def test_a_weight_found_by_its_values_has_its_codes_listed_too():
+    frame = pl.DataFrame({"vote": NOW * 4000, "V9": [99.0, *np.linspace(0.5, 1.5, 11_999)]})
+    assert bbcast.codebook(frame).about["map"]["weight"] == {"from": "V9", "missing": ["99"]}
 
 
 def test_a_fault_in_one_of_our_own_columns_is_not_hidden_by_ignoring_it():

@@ -1,11 +1,10 @@
 """Which column holds the survey weight."""
 
-import numpy as np
-
 from bbcast.io.text import name_key
 from bbcast.survey.draft.columns import Column
 from bbcast.survey.draft.guess import Guess, Reading, sources_of
 from bbcast.survey.unread import WEIGHT_NAME
+from bbcast.survey.weights import missing_weight_codes
 
 _BODY_WEIGHT = r"\b(kg|kilos?|kilograms?|lbs?|pounds|body|your weight|weigh|birth|height)\b"
 _LIKELY_VOTERS = r"\b(lv|likely|turnout)\b|\blv(w|weight)|(wt|wgt|weight)lv\b"
@@ -41,17 +40,11 @@ def guess_weight(columns: list[Column]) -> Guess | None:
         notes.append(f"Other weights: {sources_of(others)}.")
     if any(map(is_for_likely_voters, others)):
         notes.append("If you use a likely-voter weight, delete own_turnout, or turnout would count twice.")
-    reading = Reading("weight", best, missing=_weight_codes(best))
-    return Guess("weight", [reading], not doubt, " ".join(filter(None, notes)), others)
+    return Guess("weight", [_reading(best)], not doubt, " ".join(filter(None, notes)), others)
 
 
-def _weight_codes(column: Column) -> list[str]:
-    """The codes, such as -9 or 9999, that stand for no weight. Only weights of about 1 make them stand out."""
-    numbers = column.numbers
-    if np.median(numbers) > 5:
-        return []
-    codes = np.intersect1d(numbers, [-999, -99, -9, -8, -1, 999, 9999, 99999])
-    return [f"{code:.0f}" for code in codes]
+def _reading(column: Column) -> Reading:
+    return Reading("weight", column, missing=[f"{code:g}" for code in missing_weight_codes(column.numbers)])
 
 
 def _is_called_a_weight(column: Column) -> bool:
@@ -75,4 +68,4 @@ def _weight_by_values(columns: list[Column]) -> Guess | None:
     if others:
         note += f" So do those of {sources_of(others)}."
     is_sure = not others and (best.is_opaque or best.says(r"\b(w|factor|rim|rake\w*)\b"))
-    return Guess("weight", [Reading("weight", best)], is_sure, note, others)
+    return Guess("weight", [_reading(best)], is_sure, note, others)
