@@ -85,3 +85,9 @@ def test_two_cells_charts_share_no_ids():
 def test_showing_a_result_leaves_pyplot_alone():
     script = f"import sys, bbcast; bbcast.fit({str(WAVE)!r})._repr_html_(); print('matplotlib.pyplot' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_a_polls_title_stands_above_its_headline():
+    result = bbcast.national(random_wave(), map={"poll": {"title": "The Gazette's poll"}}, draws=0)
+    title, headline, *_ = shown(result).findall("p")
+    assert (title.text, headline.text) == ("The Gazette's poll", result.headline)

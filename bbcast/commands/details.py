@@ -73,7 +73,12 @@ class Details(NamedTuple):
     @property
     def is_election(self) -> bool:
         """False for a yes-or-no question, which may be no vote at all."""
-        return set(self.options) - {OTHER} != {"yes", "no"}
+        return set(self.parties) != {"yes", "no"}
+
+    @property
+    def parties(self) -> list[str]:
+        """The options without `other`."""
+        return [option for option in self.options if option != OTHER]
 
     @property
     def seats(self) -> int | None:

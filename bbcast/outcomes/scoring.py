@@ -27,7 +27,7 @@ def share_error(shares: Floats, actual: Floats, options: Sequence[str], lacks: S
 
 def state_accuracy(states: pl.DataFrame) -> pl.DataFrame:
     """Each method's scores in each wave. `same_states` is false where the wave's methods cover different states."""
-    scored = _scored(states).sort(pl.col("wave").rle_id(), _METHOD_ORDER, maintain_order=True)
+    scored = with_results(states).sort(pl.col("wave").rle_id(), _METHOD_ORDER, maintain_order=True)
     is_full = pl.len() == pl.col("state").n_unique() * pl.col("method").n_unique()
     right_sign = pl.col("margin").sign() == _ACTUAL.sign()
     return (
@@ -46,7 +46,7 @@ def state_accuracy(states: pl.DataFrame) -> pl.DataFrame:
 
 def national_accuracy(national: pl.DataFrame) -> pl.DataFrame:
     """Each method's scores over the waves. `same_waves` is false where the methods cover different waves."""
-    scored = _scored(national).sort(_METHOD_ORDER, maintain_order=True)
+    scored = with_results(national).sort(_METHOD_ORDER, maintain_order=True)
     same_waves = scored.height == scored["wave"].n_unique() * scored["method"].n_unique()
     by_method = scored.group_by("method", maintain_order=True).agg(waves=pl.len().cast(pl.Int64), **_ERRORS)
     return by_method.with_columns(same_waves=pl.lit(same_waves))
@@ -54,8 +54,9 @@ def national_accuracy(national: pl.DataFrame) -> pl.DataFrame:
 
 def scored_by_all(states: pl.DataFrame) -> pl.DataFrame:
     """In each wave, the rows of the states that have a result and every method, so that a best is a fair best."""
-    return _scored(states).filter(pl.len().over("wave", "state") == pl.col("method").n_unique().over("wave"))
+    return with_results(states).filter(pl.len().over("wave", "state") == pl.col("method").n_unique().over("wave"))
 
 
-def _scored(table: pl.DataFrame) -> pl.DataFrame:
-    return table.filter(pl.col("share_error").is_not_null())
+def with_results(table: pl.DataFrame) -> pl.DataFrame:
+    """The rows that can be scored."""
+    return table.drop_nulls("share_error")

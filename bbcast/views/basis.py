@@ -7,20 +7,30 @@ import polars as pl
 from bbcast.arrays import Floats
 from bbcast.commands.details import Details, RowCount
 from bbcast.errors import counted, listed
-from bbcast.methods import METHODS
 from bbcast.methods.core.swing import Swing
+from bbcast.views.formats import sentences, with_counts
 from bbcast.views.rows import leading_method
-from bbcast.views.words import figure_kind, lead, sentences
+from bbcast.views.words import figure_kind, lead, method_adjective
 
 _US_PARTIES = {"dem": "Democrats", "rep": "Republicans"}
 _FAR_FROM_THE_POLL = 5  # points
 _MUCH_SMALLER = 0.75  # an effective size, as a fraction of the count
 
 
-def basis(rows: pl.DataFrame, details: Details) -> str:
-    """Which forecast these rows of one wave are, and from how many people."""
-    method = leading_method(rows)
-    sentence = f"This is the {_adjective(method)} {figure_kind(details)}"
+def rests_on(rows: pl.DataFrame, details: Details, caveat: str = "") -> str:
+    """A paragraph on the method, the respondents and the baseline behind one wave's leading rows."""
+    method, wave = leading_method(rows), rows["wave"][0]
+    return sentences(
+        _respondents(rows, method, details),
+        caveat,
+        _anchoring(method, wave, details, of_regions=rows.height > 1),
+        _what_if(method, wave, details),
+    )
+
+
+def _respondents(rows: pl.DataFrame, method: str, details: Details) -> str:
+    """Which forecast the rows are, and from how many people."""
+    sentence = f"This is the {method_adjective(method)} {figure_kind(details)}"
     if details.names_waves:
         sentence += f" for {rows['wave'][0]}"
     others = rows.filter(pl.col("method") != method)
@@ -33,13 +43,13 @@ def basis(rows: pl.DataFrame, details: Details) -> str:
             sentence += f" (an effective sample of {effective:,.0f})"
     if others.height:
         exceptions = listed(
-            f"{details.place(state)} ({_adjective(name)})" for state, name in others["state", "method"].rows()
+            f"{details.place(state)} ({method_adjective(name)})" for state, name in others["state", "method"].rows()
         )
         return f"{sentence}. Another method is the best at hand in {exceptions}."
     return f"{sentence}."
 
 
-def anchoring(method: str, wave: str, details: Details, of_regions: bool = False) -> str:
+def _anchoring(method: str, wave: str, details: Details, of_regions: bool) -> str:
     """How the poll moved a baseline, if it did. It follows a headline, and repeats none of its figures."""
     swing = _swing_of(method, wave, details)
     if swing is None:
@@ -91,7 +101,7 @@ def far_from_the_poll(method: str, wave: str, details: Details, of_regions: bool
     return f"The poll alone gives {alone}."
 
 
-def what_if(method: str, wave: str, details: Details) -> str:
+def _what_if(method: str, wave: str, details: Details) -> str:
     """How many draws a what-if rests on, which is also how likely it is."""
     if not details.given:
         return ""
@@ -103,18 +113,12 @@ def row_account(count: RowCount) -> str:
     """How many rows were read and used, and why the rest were not."""
     if not count.left_out:
         return f"Rows: {count.read:,} read, and all used."
-    reasons = "; ".join(f"{reason} ({rows:,})" for reason, rows in count.left_out.items())
-    return f"Rows: {count.read:,} read and {count.used:,} used. Left out: {reasons}."
+    return f"Rows: {count.read:,} read and {count.used:,} used. Left out: {with_counts(count.left_out.items())}."
 
 
 def separate_polls(details: Details) -> str:
     why = "The waves share no region" if details.ordered else "Nothing settles the order of the waves"
     return f"{why}, so they are shown as {len(details.polls)} separate polls, with no move between them."
-
-
-def _adjective(method: str) -> str:
-    """As in `the own-intention forecast`."""
-    return METHODS[method].label.lower().replace(" ", "-")
 
 
 def _area(wave: str, details: Details) -> str:

@@ -1,7 +1,7 @@
 """A topline laid out as a pollster's crosstabs, for any view: answers down, groups across, bases on top."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from bbcast.commands.topline import ALL, LIKELY, topline_details
 from bbcast.result import Result
 from bbcast.settings.reading import QUESTIONS
 from bbcast.stats.crosstab import SMALL_BASE, margin_of_error
-from bbcast.views.words import number, p_value, signed
+from bbcast.views.formats import number, p_value, plus_minus, signed, whole
 
 SMALL_MARK = "*"
 SMALL_NOTE = f"{SMALL_MARK} A small base, of under {SMALL_BASE} effective people: read it as a rough guide."
@@ -30,6 +30,15 @@ class Kind(Enum):
     P_VALUE = auto()
 
 
+_FORMATS: dict[Kind, Callable[[float | None], str]] = {
+    Kind.PEOPLE: whole,
+    Kind.ERROR: plus_minus,
+    Kind.SHARE: number,
+    Kind.MARGIN: signed,
+    Kind.P_VALUE: p_value,
+}
+
+
 class Line(NamedTuple):
     label: str
     kind: Kind
@@ -37,16 +46,7 @@ class Line(NamedTuple):
 
     def text(self, position: int) -> str:
         """One column's figure, as it is printed."""
-        value = self.values[position]
-        if self.kind is Kind.PEOPLE:
-            return number(value, 0)
-        if self.kind is Kind.MARGIN:
-            return signed(value)
-        if self.kind is Kind.P_VALUE:
-            return p_value(value)
-        if self.kind is Kind.ERROR and value is not None:
-            return f"±{value:.1f}"
-        return number(value)
+        return _FORMATS[self.kind](self.values[position])
 
 
 class Heading(NamedTuple):
@@ -77,9 +77,10 @@ class Crosstabs:
     """The crosstabs of a `topline` result."""
 
     def __init__(self, result: Result) -> None:
-        self._result = result
+        self.tables = result
         self.details = topline_details(result)
         self.waves: list[str] = result["sample"]["wave"].to_list()
+        self.latest_wave: str = result["topline"]["wave"][-1]  # of those that have an answer
         # Waves are laid side by side in any case, by `by_wave`.
         self._groups = {name: groups for name, groups in self.details.groups.items() if name != "wave"}
 
@@ -89,12 +90,12 @@ class Crosstabs:
 
     def questions(self, wave: str | None = None) -> list[str]:
         """Those of one wave, or of any."""
-        totals = self._result["topline"] if wave is None else self._result["topline"].filter(wave=wave)
+        totals = self.tables["topline"] if wave is None else self.tables["topline"].filter(wave=wave)
         return totals["question"].unique(maintain_order=True).to_list()
 
     def bases(self, question: str, wave: str | None = None) -> list[str]:
         """The question's bases in one wave, or in any. Empty where it was not asked."""
-        rows = self._result["topline"].filter(question=question)
+        rows = self.tables["topline"].filter(question=question)
         rows = rows if wave is None else rows.filter(wave=wave)
         return rows["base"].unique(maintain_order=True).to_list()
 
@@ -111,9 +112,19 @@ class Crosstabs:
             return "contacts likely to vote"
         return BASE_NAMES[base]
 
+    def title_with_base(self, question: str, base: str) -> str:
+        return f"{self.title(question)}, {self.base_name(question, base)}"
+
+    def margin_name(self, question: str) -> str:
+        return " minus ".join(self.option_name(question, side) for side in self.details.sides)
+
+    def sample(self, wave: str) -> dict[str, Any]:
+        """A wave's row of the sample table."""
+        return self.tables["sample"].filter(wave=wave).row(0, named=True)
+
     def shares(self, question: str, wave: str, base: str) -> pl.DataFrame:
         """The whole sample's row for each answer."""
-        return self._result["topline"].filter(wave=wave, question=question, base=base, variable=ALL)
+        return self.tables["topline"].filter(wave=wave, question=question, base=base, variable=ALL)
 
     def by_base(self, question: str, wave: str) -> Crosstab:
         """The whole sample's answers, with a column for each base."""
@@ -123,32 +134,30 @@ class Crosstabs:
 
     def by_group(self, question: str, wave: str, base: str) -> Crosstab:
         """The answers of the total and of each group. Every wave has the same columns, though some may be empty."""
-        title = f"{self.title(question)}, {self.base_name(question, base)}"
         # A question broken down by itself says nothing.
         columns = {place: each for place, each in self._banner(wave, base).items() if each.variable != question}
-        return self._crosstab(title, question, columns)
+        return self._crosstab(self.title_with_base(question, base), question, columns)
 
     def by_wave(self, question: str, base: str) -> Crosstab:
         """The whole sample's answers, with a column for each wave."""
         columns = {_Place(wave, base): Heading("wave", wave) for wave in self.waves}
-        return self._crosstab(f"{self.title(question)}, {self.base_name(question, base)}", question, columns)
+        return self._crosstab(self.title_with_base(question, base), question, columns)
 
-    def profile(self, wave: str, base: str) -> Crosstab:
+    def profile(self, wave: str) -> Crosstab:
         """Who the sample is: each group's size, and its weighted share of those who have a group."""
-        columns = self._banner(wave, base)
+        columns = self._banner(wave, ALL)
         places = list(columns)
-        groups = _by_place(self._result["groups"].filter(_is_among(places)))
+        groups = _by_place(self.tables["groups"].filter(_is_among(places)))
         lines = [
             *self._base_lines(places, groups),
             Line("Weighted share", Kind.SHARE, _values(groups, places, "share")),
         ]
-        return Crosstab(f"The sample, {BASE_NAMES[base]}", list(columns.values()), _small(groups, places), lines)
+        return Crosstab(f"The sample, {BASE_NAMES[ALL]}", list(columns.values()), _small(groups, places), lines)
 
     def blanks(self, question: str, wave: str) -> int:
         """How many respondents are outside the question's base, having given no valid answer."""
-        whole = {"wave": wave, "base": ALL, "variable": ALL}
-        everyone = self._result["groups"].filter(**whole)["n"][0]
-        return int(everyone - self._result["topline"].filter(question=question, **whole)["n"][0])
+        everyone = self.tables["groups"].filter(wave=wave, base=ALL, variable=ALL)["n"][0]
+        return int(everyone - self.shares(question, wave, ALL)["n"][0])
 
     def _banner(self, wave: str, base: str) -> dict[_Place, Heading]:
         columns = {_Place(wave, base): Heading("", "Total")}
@@ -160,15 +169,14 @@ class Crosstabs:
     def _crosstab(self, title: str, question: str, columns: dict[_Place, Heading]) -> Crosstab:
         places = list(columns)
         is_wanted = (pl.col("question") == question) & _is_among(places)
-        shares = _by_place(self._result["topline"].filter(is_wanted))
-        margins = _by_place(self._result["margins"].filter(is_wanted))
+        shares = _by_place(self.tables["topline"].filter(is_wanted))
+        margins = _by_place(self.tables["margins"].filter(is_wanted))
 
         lines = self._base_lines(places, shares)
         options = [row["option"] for row in next(iter(shares.values()))]
         for position, option in enumerate(options):
-            lines.append(
-                Line(self.option_name(question, option), Kind.SHARE, _values(shares, places, "share", position))
-            )
+            values = _values(shares, places, "share", position)
+            lines.append(Line(self.option_name(question, option), Kind.SHARE, values))
         small = _small(shares, places)
         if margins:
             lines += self._margin_lines(question, places, margins, small)
@@ -186,8 +194,7 @@ class Crosstabs:
     def _margin_lines(
         self, question: str, places: Sequence[_Place], margins: _Rows, small: Sequence[bool]
     ) -> list[Line]:
-        name = " minus ".join(self.option_name(question, side) for side in self.details.sides)
-        lines = [Line(name, Kind.MARGIN, _values(margins, places, "margin"))]
+        lines = [Line(self.margin_name(question), Kind.MARGIN, _values(margins, places, "margin"))]
         # A small base misjudges its own error, so its p-value would mislead.
         p_values = [None if is_small else p for p, is_small in zip(_values(margins, places, "p"), small, strict=True)]
         if any(p is not None for p in p_values):

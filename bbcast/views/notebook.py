@@ -22,7 +22,7 @@ from bbcast.views.report.palette import INK, option_colours
 from bbcast.views.report.parts import Exhibit
 from bbcast.views.report.sections import circles, forecast, hidden, questions, regions, topline
 from bbcast.views.report.sections.opening import opening
-from bbcast.views.terminal.layout import Column, Grid, Lead
+from bbcast.views.terminal.layout import Column, Grid, Lead, Title
 from bbcast.views.terminal.plain import grid
 
 _ROWS_AT_EACH_END = 10
@@ -67,13 +67,15 @@ def _sentences(result: Result) -> list[str]:
     """What the terminal says before its first table."""
     if result.command == "report":
         return [_element("p", opening([Content(poll) for poll in each_poll(result)]).headline, "font-weight: bold")]
-    sentences = []
+    paragraphs = []
     for part in takewhile(lambda part: not isinstance(part, Grid), terminal_parts(result)):
         if isinstance(part, Lead):
-            sentences.append(_element("p", part.text, "font-weight: bold"))
-        elif part:
-            sentences.append(_element("p", str(part)))
-    return sentences
+            paragraphs.append(_element("p", part.text, "font-weight: bold"))
+        elif isinstance(part, Title):
+            paragraphs.append(_element("p", part.text))
+        elif isinstance(part, str) and part:
+            paragraphs.append(_element("p", part))
+    return paragraphs
 
 
 def _table(name: str, table: pl.DataFrame) -> str:
@@ -96,9 +98,8 @@ def _first_grid(result: Result) -> str:
     first = next(part for part in terminal_parts(result) if isinstance(part, Grid))
     columns = first.columns
     rows = list(zip(*(column.cells for column in columns), strict=True))
-    notes = dict.fromkeys([*(column.note for column in columns), first.footnote])
     table = _html_table([column.heading for column in columns], rows, columns)
-    return _element("p", first.title) + table + _element("p", " ".join(notes).strip())
+    return _element("p", first.title) + table + _element("p", first.notes(columns))
 
 
 def _html_table(headings: Sequence[str], rows: Sequence[Sequence[str]], columns: Sequence[Column]) -> str:
@@ -138,7 +139,7 @@ def _chart(result: Result, id_prefix: str) -> str:
 def _first_exhibit(result: Result) -> Exhibit | None:
     if result.command == "topline":
         tabs = Crosstabs(result)
-        wave = result.main["wave"][-1]
+        wave = tabs.latest_wave
         colours = option_colours(tabs.details.options, (), tabs.details.poll)
         return topline.answers_chart(tabs, tabs.questions(wave)[0], wave, colours)
     if result.command not in _SECTIONS:

@@ -1,12 +1,34 @@
-"""Tipping points, seats and trends in words. Each sentence takes the rows of one wave and one method."""
+"""The electoral college and a parliament's seats in words. Each sentence takes the rows of one wave and one method."""
 
 import polars as pl
 
 from bbcast.commands.details import Details
 from bbcast.views import words
-from bbcast.views.words import Row, chance, is_unsure
+from bbcast.views.formats import chance, interval_name, joined, sentences, span, whole
+from bbcast.views.words import Row, is_unsure
 
 _IN_DOUBT = 0.05  # a chance within this of 0 or 1 is as good as settled
+
+
+def majority_of(total: float) -> int:
+    """The fewest seats or electoral votes that make a majority."""
+    return int(total // 2) + 1
+
+
+def college_favourite(college: pl.DataFrame) -> Row:
+    """Of one wave's and one method's rows, the one with the best chance of a majority."""
+    return college.sort("p_majority", "votes", descending=True, maintain_order=True).row(0, named=True)
+
+
+def college_sentence(college: pl.DataFrame, details: Details) -> str:
+    """From one wave's and one method's rows."""
+    top = college_favourite(college)
+    opening = "The electoral college is a toss-up:" if is_unsure(top["p_majority"]) else "In the electoral college"
+    text = (
+        f"{opening} {details.name(top['option'])} averages {top['votes']:.0f} of {details.electoral_votes:g} votes "
+        f"({top['low']:.0f} to {top['high']:.0f}), and its chance of a majority is {chance(top['p_majority'])}."
+    )
+    return f"{text} The chance of a tie is {chance(top['p_tie'])}." if top["p_tie"] >= 0.01 else text
 
 
 def tipping_sentence(races: pl.DataFrame, details: Details) -> str:
@@ -22,7 +44,7 @@ def split_sentence(nation: Row, college: pl.DataFrame, details: Details) -> str:
     """That the national vote and the electoral college point different ways, if they do."""
     if college.is_empty() or nation["leader"] is None:
         return ""
-    favourite = words.college_favourite(college)["option"]
+    favourite = college_favourite(college)["option"]
     if favourite == nation["leader"]:
         return ""
     return (
@@ -34,7 +56,7 @@ def split_sentence(nation: Row, college: pl.DataFrame, details: Details) -> str:
 def seats_sentence(seats: pl.DataFrame, details: Details) -> str:
     """Who can govern: a party alone, or the named coalitions, or else how many parties it would take."""
     assert details.seats is not None
-    majority = details.seats // 2 + 1
+    majority = majority_of(details.seats)
     parties = seats.head(len(details.options))
     largest = parties.row(0, named=True)
     coalitions = seats.slice(len(details.options)).sort("seats", descending=True, maintain_order=True).to_dicts()
@@ -44,10 +66,10 @@ def seats_sentence(seats: pl.DataFrame, details: Details) -> str:
         text = _no_majority(parties, majority, details)
     elif coalitions[0]["seats"] >= majority:
         also = [_can_also_govern(row, details) for row in coalitions[1:] if row["seats"] >= majority]
-        text = words.sentences(_can_govern(coalitions[0], details), *also)
+        text = sentences(_can_govern(coalitions[0], details), *also)
     else:
         nearest = max([*coalitions, largest], key=lambda row: row["seats"])
-        text = words.sentences(
+        text = sentences(
             f"no party or named coalition has the {majority:,} seats of a majority.",
             f"The nearest is {details.name(nearest['option'])}, with {_seats(nearest, details)}.",
             _chance_of_majority(nearest),
@@ -60,7 +82,7 @@ def _can_govern(row: Row, details: Details) -> str:
     text = f"{name} can govern, with {seats}."
     if is_unsure(row["p_majority"]):
         text = f"it is a toss-up whether {name} can govern: it has {seats}."
-    return words.sentences(text, _chance_of_majority(row))
+    return sentences(text, _chance_of_majority(row))
 
 
 def _can_also_govern(row: Row, details: Details) -> str:
@@ -82,7 +104,7 @@ def _no_majority(parties: pl.DataFrame, majority: int, details: Details) -> str:
         said.append(_chance_of_majority(largest))
     if is_unsure(largest["p_largest"]):
         said.append(f"First place is a toss-up, which it wins with a chance of {chance(largest['p_largest'])}.")
-    return words.sentences(*said, _blocs(parties, details))
+    return sentences(*said, _blocs(parties, details))
 
 
 def _blocs(parties: pl.DataFrame, details: Details) -> str:
@@ -96,7 +118,9 @@ def _blocs(parties: pl.DataFrame, details: Details) -> str:
 
 def _seats(row: Row, details: Details) -> str:
     text = f"{row['seats']:,} of {details.seats:,} seats"
-    return text if row["low"] is None else f"{text} ({details.level:g}% interval: {row['low']:,} to {row['high']:,})"
+    if row["low"] is None:
+        return text
+    return f"{text} ({interval_name(details.level)}: {span(row['low'], row['high'], whole)})"
 
 
 def _chance_of_majority(row: Row) -> str:
@@ -108,20 +132,8 @@ def threshold_sentence(seats: pl.DataFrame, details: Details) -> str:
     doubtful = seats.head(len(details.options)).filter(pl.col("p_any").is_between(_IN_DOUBT, 1 - _IN_DOUBT))
     if doubtful.is_empty() or details.parliament is None:
         return ""
-    chances = words.joined(f"{chance(p)} for {details.name(party)}" for party, p in doubtful["option", "p_any"].rows())
+    chances = joined(f"{chance(p)} for {details.name(party)}" for party, p in doubtful["option", "p_any"].rows())
     threshold = 100 * details.parliament.threshold
     if threshold:
         return f"With a threshold of {threshold:g}%, the chance of any seats is {chances}."
     return f"The chance of any seats is {chances}."
-
-
-def smoothed_sentence(trend: Row, details: Details) -> str:
-    """From the latest row of the trend table."""
-    ends = words.interval({"margin_low": trend["low"], "margin_high": trend["high"]}, details)
-    return f"Smoothed over the waves so far, the margin is {words.lead(trend['smoothed'], details)} ({ends})."
-
-
-def since_first_sentence(change: Row, details: Details) -> str:
-    """From a row of the details' `since_first`."""
-    move = words.move_size(change, details) + words.on_what_both_asked(change, details)
-    return f"The whole move since {change['previous']}, {move}, {words.verdict(change['p'])}."

@@ -14,10 +14,10 @@ def last_wave(table: pl.DataFrame) -> pl.DataFrame:
 def leading_rows(table: pl.DataFrame) -> pl.DataFrame:
     """Of one wave's rows, each place's recommended one. If --method dropped some, the last method of the poll's own."""
     recommended = table.filter("recommended")
-    places = table.filter(pl.col("n").is_not_null()).n_unique("state") if "state" in table.columns else 1
+    of_the_poll = table.drop_nulls("n")
+    places = of_the_poll.n_unique("state") if "state" in table.columns else 1
     if recommended.height >= max(places, 1):
         return recommended
-    of_the_poll = table.filter(pl.col("n").is_not_null())
     methods = set((of_the_poll if of_the_poll.height else table)["method"])
     return table.filter(method=[method for method in METHODS if method in methods][-1])
 

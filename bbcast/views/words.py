@@ -1,6 +1,6 @@
-"""Numbers and forecasts in words, for the terminal and the report alike."""
+"""Margins and forecasts in words, for the terminal and the report alike."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import polars as pl
@@ -9,54 +9,21 @@ from bbcast.commands.details import Details
 from bbcast.elections.options import OTHER
 from bbcast.elections.regions import WHOLE
 from bbcast.errors import counted, listed
+from bbcast.methods import METHODS
+from bbcast.views.formats import chance, interval_name, joined, long_date
 from bbcast.views.rows import regions_led
 
 Row = Mapping[str, Any]
 
-REAL_CHANGE = 0.05
 TOSS_UP = 0.55  # a leader whose chance is under this is no favourite
-
-
-def number(value: float | None, decimals: int = 1) -> str:
-    return "" if value is None else f"{value:z,.{decimals}f}"
-
-
-def signed(value: float | None, decimals: int = 1) -> str:
-    return "" if value is None else f"{value:+z.{decimals}f}"
-
-
-def span(low: float | None, high: float | None, text: Callable[[float | None], str] = signed) -> str:
-    return "" if low is None else f"{text(low)} to {text(high)}"
-
-
-def chance(p: float | None) -> str:
-    """A percentage, but never 0 or 100: draws cannot show certainty."""
-    if p is None:
-        return ""
-    if p > 0.99:
-        return ">99%"
-    return "<1%" if p < 0.01 else f"{p:.0%}"
-
-
-def p_value(p: float | None) -> str:
-    if p is None:
-        return ""
-    return "<0.001" if p < 0.001 else f"{p:.3f}"
-
-
-def sentences(*texts: str) -> str:
-    """Those that are not empty, as one paragraph."""
-    return " ".join(text for text in texts if text)
-
-
-def joined(texts: Iterable[str]) -> str:
-    """`A, B and C`."""
-    *others, last = texts
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def margin_name(details: Details) -> str:
     return " minus ".join(map(details.name, details.sides))
+
+
+def margin_note(details: Details) -> str:
+    return f"The margin is {margin_name(details)}."
 
 
 def lead(margin: float, details: Details) -> str:
@@ -76,10 +43,15 @@ def figure_kind(details: Details) -> str:
     return "forecast" if details.is_election or details.election_day else "estimate"
 
 
+def method_adjective(method: str) -> str:
+    """As in `the own-intention forecast`."""
+    return METHODS[method].label.lower().replace(" ", "-")
+
+
 def day_forecast(details: Details) -> str:
     """`if held today` or `on 3 November 2020`."""
     if day := details.election_day:
-        return f"on {day.day} {day:%B %Y}"
+        return f"on {long_date(day)}"
     return "if held today" if details.is_election else "at present"
 
 
@@ -142,16 +114,16 @@ def _between_sides(row: Row, details: Details, verb: str) -> str:
     return f"{first} {verb} {second} by {abs(row['margin']):.1f} points"
 
 
-def interval(row: Row, details: Details) -> str:
-    """`80% interval: rep +0.4 to dem +6.6`, if there is one."""
-    if row["margin_low"] is None:
+def interval(low: float | None, high: float | None, details: Details) -> str:
+    """A margin's, as in `80% interval: rep +0.4 to dem +6.6`. Empty if there is none."""
+    if low is None or high is None:
         return ""
-    return f"{details.level:g}% interval: {lead(row['margin_low'], details)} to {lead(row['margin_high'], details)}"
+    return f"{interval_name(details.level)}: {lead(low, details)} to {lead(high, details)}"
 
 
-def leaders_chance(row: Row, details: Details) -> tuple[str, str]:
-    """The name of whoever is ahead, and how likely that is, in a forecast with a margin and draws."""
-    return details.name(row["leader"] or details.side_ahead(row["margin"])), chance(row["p_leader"])
+def front_runner(row: Row, details: Details) -> str:
+    """The leader of a forecast that has a margin, or in a tie the side that the margin favours."""
+    return str(row["leader"] or details.side_ahead(row["margin"]))
 
 
 def headline(row: Row, details: Details) -> str:
@@ -159,11 +131,11 @@ def headline(row: Row, details: Details) -> str:
     opening = f"{when(details)}, {standing(row, details)}"
     if row["p_lead"] is None:
         return f"{opening}."
-    leader, likely = leaders_chance(row, details)
-    ends = interval(row, details)
+    leader = details.name(front_runner(row, details))
+    ends = interval(row["margin_low"], row["margin_high"], details)
     if not details.is_election:
         ends = ends.replace("interval:", "interval of the gap:", 1)
-    return f"{opening} ({ends}). The chance that {leader} is ahead is {likely}."
+    return f"{opening} ({ends}). The chance that {leader} is ahead is {chance(row['p_leader'])}."
 
 
 def regions(states: Iterable[str], details: Details, noun: bool = True) -> str:
@@ -195,45 +167,6 @@ def tally(rows: pl.DataFrame, details: Details) -> str:
     return f"{text}; {toss_ups:,} of them are {'toss-ups' if details.is_election else 'too close to call'}"
 
 
-def college_favourite(college: pl.DataFrame) -> Row:
-    """Of one wave's and one method's rows, the one with the best chance of a majority."""
-    return college.sort("p_majority", "votes", descending=True, maintain_order=True).row(0, named=True)
-
-
-def college_sentence(college: pl.DataFrame, details: Details) -> str:
-    """From one wave's and one method's rows."""
-    top = college_favourite(college)
-    opening = "The electoral college is a toss-up:" if is_unsure(top["p_majority"]) else "In the electoral college"
-    text = (
-        f"{opening} {details.name(top['option'])} averages {top['votes']:.0f} of {details.electoral_votes:g} votes "
-        f"({top['low']:.0f} to {top['high']:.0f}), and its chance of a majority is {chance(top['p_majority'])}."
-    )
-    return f"{text} The chance of a tie is {chance(top['p_tie'])}." if top["p_tie"] >= 0.01 else text
-
-
-def move_sentence(change: Row, details: Details) -> str:
-    """From a row of the change table."""
-    move, caveat = move_size(change, details), on_what_both_asked(change, details)
-    if details.since:
-        return f"The move since {change['previous']}, {move}{caveat}, {verdict(change['p'])}."
-    return f"The last move, {move} since {change['previous']}{caveat}, {verdict(change['p'])}."
-
-
-def move_size(change: Row, details: Details) -> str:
-    """`2.9 points towards rep`."""
-    if round(change["change"], 1) == 0:
-        return "0.0 points"
-    return f"{abs(change['change']):.1f} points towards {details.name(details.side_ahead(change['change']))}"
-
-
-def on_what_both_asked(change: Row, details: Details) -> str:
-    """Words to add where a move is not the gap between the two margins, as their questions or regions differ."""
-    return " on what both waves asked" if (change["previous"], change["wave"]) in details.asked_differently else ""
-
-
-def verdict(p: float | None) -> str:
-    """What the test of a move found: `is real (p = 0.012)`."""
-    if p is None:
-        return "cannot be tested without draws"
-    figure = "p < 0.001" if p < 0.001 else f"p = {p_value(p)}"
-    return f"is real ({figure})" if p < REAL_CHANGE else f"is within the noise ({figure})"
+def hidden_shares(means: Mapping[str, float], details: Details) -> str:
+    """`2.1% for dem, 5.3% for rep`."""
+    return listed(f"{mean:.1f}% for {details.name(option)}" for option, mean in means.items())

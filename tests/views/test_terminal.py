@@ -195,3 +195,10 @@ def test_a_move_says_when_the_waves_asked_different_things():
     wave = random_wave(n=200, states=["TX"])
     text = prose("forecast", {"a": wave, "b": wave.drop("^social.*$")}, draws=50, **ELECTION)
     assert "The last move, 0.0 points since a on what both waves asked, is within the noise" in text
+
+
+def test_hidden_voters_go_by_the_codebooks_names():
+    codebook = {"poll": {"names": {"dem": "Biden", "rep": "Trump"}}}
+    text = screen("hidden_voters", bbcast.hidden_voters(SAMPLES / "2020" / "wave4.csv", map=codebook, **ELECTION))
+    assert "The gap is hidden Trump minus hidden Biden." in text
+    assert not re.search(r"\b(dem|rep)\b", text)

@@ -1,6 +1,6 @@
 """The report's tables, and the choices that its sections share: which forecast leads, and its names and colours."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -12,7 +12,9 @@ from bbcast.commands.topline import topline_details
 from bbcast.result import Result
 from bbcast.survey.poll import Poll
 from bbcast.views import words
-from bbcast.views.report.palette import METHOD_STYLES, option_colours
+from bbcast.views.crosstabs import Crosstabs
+from bbcast.views.formats import interval_name, long_date
+from bbcast.views.report.palette import GREY, METHOD_STYLES, Style, option_colours
 from bbcast.views.rows import last_wave, leading_rows
 from bbcast.views.words import Row
 
@@ -28,12 +30,12 @@ def fieldwork(waves: pl.DataFrame) -> str:
     first, last = waves["first_day"].min(), waves["last_day"].max()
     if not isinstance(first, date) or not isinstance(last, date):
         return ""
-    end = f"{last.day} {last:%B %Y}"
+    end = long_date(last)
     if first == last:
         return end
     if first.year == last.year:
         return f"{first.day} {first:%B} to {end}"
-    return f"{first.day} {first:%B %Y} to {end}"
+    return f"{long_date(first)} to {end}"
 
 
 def _with_capitals(poll: Poll) -> Poll:
@@ -51,18 +53,20 @@ class Content:
         details = details_of(result)
         self.poll = _with_capitals(details.poll)
         self.details = details._replace(poll=self.poll)
-        self.colours = option_colours(self.details.options, self.sides, self.poll)
+        self.colours = option_colours(details.options, details.sides, self.poll)
         self.states = last_wave(result["forecast-states"])
         self.wave: str = self.states["wave"][0]
         self.region: str = self.details.region
         self.kind = words.figure_kind(self.details)  # forecast or estimate
         self.name = self.details.name  # what readers see for an option or a bloc
-        self.region_name = self.details.place
+        self.place = self.details.place
+        self.sides = self.details.sides  # empty where there is no margin
+        self.interval = interval_name(self.details.level)
 
     @property
-    def sides(self) -> tuple[str, ...]:
-        """Empty where there is no margin."""
-        return self.details.sides
+    def waves(self) -> pl.DataFrame:
+        """Each wave's size, dates and fields. A notebook's chart has none."""
+        return self.tables["report-waves"]
 
     @property
     def is_us_presidential(self) -> bool:
@@ -80,30 +84,33 @@ class Content:
     def during(self, wave: str) -> str:
         return f" in {wave}" if self.has_waves else ""
 
-    def forecast_name(self, method: str) -> str:
-        """`the anchored forecast in wave6`."""
-        return f"the {self.figures_by(method)}{self.in_wave}"
+    def by_method(self, method: str) -> str:
+        """A caption's opening: `By the anchored forecast in wave6.`"""
+        return f"By the {self.figures_by(method)}{self.in_wave}."
 
     def figures_by(self, method: str) -> str:
         """`own-intention forecast`."""
-        return f"{method_name(method).lower().replace(' ', '-')} {self.kind}"
+        return f"{words.method_adjective(method)} {self.kind}"
 
     @property
     def margin_axis(self) -> str:
         return f"Margin in points, {words.margin_name(self.details)}"
 
-    @property
-    def interval(self) -> str:
-        return f"{self.details.level:g}% interval"
-
     def leader_colour(self, margin: float) -> str:
         return self.colours[self.details.side_ahead(margin)]
+
+    def leader_colours(self, leaders: Iterable[str]) -> list[str]:
+        """Grey where nobody leads."""
+        return [self.colours.get(leader, GREY) for leader in leaders]
+
+    def leader_key(self, leaders: Iterable[str]) -> list[Style]:
+        return [Style(f"{self.name(leader)} leads", self.colours[leader]) for leader in leaders if leader]
 
     def waves_asking(self, fields: Collection[str]) -> list[str]:
         """The waves that asked any of these themselves, where others may only borrow the answers."""
         if "report-waves" not in self.tables:
             return []
-        return [wave for wave, asked in self.tables["report-waves"]["wave", "asked"].rows() if set(asked) & set(fields)]
+        return [wave for wave, asked in self.waves["wave", "asked"].rows() if set(asked) & set(fields)]
 
     @cached_property
     def only_region(self) -> str | None:
@@ -134,10 +141,9 @@ class Content:
         return leading_rows(self.states)
 
     @cached_property
-    def topline(self) -> Result | None:
-        """The topline's tables, under their own names."""
+    def topline(self) -> Crosstabs | None:
         if "topline-topline" not in self.tables:
             return None
         prefix = "topline-"
         tables = {name.removeprefix(prefix): table for name, table in self._result.items() if name.startswith(prefix)}
-        return Result(tables, about={"topline": topline_details(self._result)._replace(poll=self.poll)})
+        return Crosstabs(Result(tables, about={"topline": topline_details(self._result)._replace(poll=self.poll)}))

@@ -11,14 +11,15 @@ from matplotlib.colors import to_hex, to_rgb
 from bbcast.methods import METHODS
 from bbcast.survey.poll import Poll
 
-INK, MUTED, GREY, RULE, BLANK = "#1a1a1a", "#595959", "#8c8c8c", "#e3e3e3", "#f1f1f1"
+INK, MUTED, GREY, LIGHT_GREY, RULE, BLANK = "#1a1a1a", "#595959", "#8c8c8c", "#bdbdbd", "#e3e3e3", "#f1f1f1"
 BLUE, RED, ORANGE, GREEN, SKY, WINE = "#1769aa", "#c8431f", "#e69f00", "#009e73", "#56b4e9", "#882255"
 DISTINCT = (BLUE, ORANGE, GREEN, WINE, SKY, RED, "#332288", "#cc79a7")
 
 _MORE = ("#999933", "#44aa99", "#aa4499", "#663300", "#117733", "#ddcc77")
 _NEAR = 0.25  # a distance between colours whose channels run from 0 to 1
 _FIXED = {"dem": BLUE, "rep": RED, "other": GREY}
-_GLYPHS = {"o": "●○", "s": "■□", "^": "▲△", "v": "▼▽", "D": "◆◇", "<": "◀◁", ">": "▶▷", "*": "★☆"}
+_GLYPHS = {"o": "●", "s": "■", "^": "▲", "v": "▼", "D": "◆", "<": "◀", ">": "▶", "*": "★"}
+_HOLLOW_GLYPHS = {"o": "○", "s": "□", "^": "△", "v": "▽", "D": "◇", "<": "◁", ">": "▷", "*": "☆"}
 MARKERS = tuple(_GLYPHS)
 
 
@@ -33,7 +34,7 @@ class Style:
 
     @property
     def glyph(self) -> str:
-        return _GLYPHS.get(self.marker, ("━", "···"))[self.dashed]
+        return _HOLLOW_GLYPHS.get(self.marker, "···") if self.dashed else _GLYPHS.get(self.marker, "━")
 
 
 _METHOD_LOOKS = {
@@ -57,6 +58,11 @@ def _method_styles() -> dict[str, Style]:
 
 METHOD_STYLES = _method_styles()
 RESULT = Style("Result", INK, "", dashed=True)
+
+
+def with_result(styles: Iterable[Style], result: float | None) -> list[Style]:
+    """A chart's key, with the line of the result if the chart has one."""
+    return [*styles] if result is None else [*styles, RESULT]
 
 
 def option_colours(options: Sequence[str], sides: Sequence[str], poll: Poll) -> dict[str, str]:

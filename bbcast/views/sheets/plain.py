@@ -10,8 +10,9 @@ from bbcast.io.write import rounded
 from bbcast.result import Result
 from bbcast.views.about import is_made_up
 
-HEADING = Style(bold=True, bg_color="#EEEEEE", bottom=1)
+MADE_UP_FOOTER = "Made-up data"
 
+_HEADING = Style(bold=True, bg_color="#EEEEEE", bottom=1)
 _ROWS_AT_A_TIME = 2000
 _WIDEST = 60
 _LABEL_COLUMNS = ("id", "state", "wave")
@@ -20,7 +21,7 @@ _PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.0|\.[0-9]*[1-9])?$"
 
 
 def sheets(result: Result) -> list[Sheet]:
-    footer = "Made-up data" if is_made_up(result) else ""
+    footer = MADE_UP_FOOTER if is_made_up(result) else ""
     return [table_sheet(name, table, footer) for name, table in result.items()]
 
 
@@ -63,7 +64,7 @@ def _with_excel_type(series: pl.Series) -> pl.Series:
 
 
 def _heading_style(series: pl.Series) -> Style:
-    return replace(HEADING, align="left" if series.dtype == pl.String else "right")
+    return replace(_HEADING, align="left" if series.dtype == pl.String else "right")
 
 
 def _style(series: pl.Series, as_given: bool) -> Style:

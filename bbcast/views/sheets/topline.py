@@ -5,14 +5,15 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 from bbcast.commands.topline import ALL
 from bbcast.io.workbook import Cell, Sheet, Style
 from bbcast.result import Result
-from bbcast.views.crosstabs import SMALL_MARK, SMALL_NOTE, Crosstab, Crosstabs, Heading, Kind, Line
+from bbcast.views.crosstabs import BASE_NAMES, SMALL_MARK, SMALL_NOTE, Crosstab, Crosstabs, Heading, Kind, Line
 from bbcast.views.crosstabs_words import MADE_UP_NOTE, blanks_sentence, method_statement, poll_facts, sample_sentence
-
-Row = Sequence[Cell]
+from bbcast.views.formats import sentences
+from bbcast.views.sheets.plain import MADE_UP_FOOTER
 
 _GREY = "#595959"
 _TITLE = Style(bold=True, font_size=13)
@@ -32,38 +33,46 @@ _WIDEST_ANSWER = 45
 _NARROWEST_GROUP, _WIDEST_GROUP = 10, 24
 
 
+class _Block(NamedTuple):
+    """A crosstab with a name above it, and perhaps a remark below."""
+
+    name: str
+    crosstab: Crosstab
+    remark: str = ""
+
+
 def sheets(result: Result) -> Iterator[Sheet]:
     tabs = Crosstabs(result)
-    footer = "Made-up data" if tabs.details.made_up else tabs.details.poll.title[:100]
+    footer = MADE_UP_FOOTER if tabs.details.made_up else tabs.details.poll.title[:100]
     latest_first = tabs.waves[::-1]
     for question in tabs.questions():
         blocks = []
         for wave in latest_first:
             for base in tabs.bases(question, wave):
                 name = _block_name(tabs, wave, tabs.base_name(question, base))
-                remark = blanks_sentence(tabs.blanks(question, wave)) if base == ALL else ""
-                blocks.append((name, tabs.by_group(question, wave, base), remark))
+                remark = blanks_sentence(tabs, question, wave) if base == ALL else ""
+                blocks.append(_Block(name, tabs.by_group(question, wave, base), remark))
         yield _sheet(question, tabs.title(question), blocks, tabs, footer)
     if len(tabs.waves) > 1:
         trends = [tabs.by_wave(question, base) for question in tabs.questions() for base in tabs.bases(question)]
-        yield _sheet("by wave", "The waves side by side", [(each.title, each, "") for each in trends], tabs, footer)
+        yield _sheet("by wave", "The waves side by side", [_Block(each.title, each) for each in trends], tabs, footer)
     if tabs.has_groups:
-        blocks = [(_block_name(tabs, wave, "all respondents"), tabs.profile(wave, ALL), "") for wave in latest_first]
+        blocks = [_Block(_block_name(tabs, wave, BASE_NAMES[ALL]), tabs.profile(wave)) for wave in latest_first]
         yield _sheet("sample", "Who the sample is", blocks, tabs, footer)
-    yield _method_sheet(result, tabs, footer)
+    yield _method_sheet(tabs, footer)
 
 
 def _block_name(tabs: Crosstabs, wave: str, base_name: str) -> str:
     return f"{wave}, {base_name}" if len(tabs.waves) > 1 else base_name.capitalize()
 
 
-def _sheet(name: str, title: str, blocks: Sequence[tuple[str, Crosstab, str]], tabs: Crosstabs, footer: str) -> Sheet:
-    """Crosstabs with the same columns, one under another, each with a name above it and perhaps a remark below."""
-    headings = blocks[0][1].headings
-    longest = max(len(line.label) for _, crosstab, _ in blocks for line in crosstab.lines)
+def _sheet(name: str, title: str, blocks: Sequence[_Block], tabs: Crosstabs, footer: str) -> Sheet:
+    """Crosstabs with the same columns, one under another."""
+    headings = blocks[0].crosstab.headings
+    longest = max(len(line.label) for block in blocks for line in block.crosstab.lines)
     widths = [min(max(longest, 24) + 6, _WIDEST_ANSWER), *map(_column_width, headings)]
-    subtitle = " ".join(filter(None, [tabs.details.poll.title, MADE_UP_NOTE if tabs.details.made_up else ""]))
-    rows: list[Row] = [[Cell(title, _TITLE)], [Cell(subtitle, _REMARK)]]
+    subtitle = sentences(tabs.details.poll.title, MADE_UP_NOTE if tabs.details.made_up else "")
+    rows: list[Sequence[Cell]] = [[Cell(title, _TITLE)], [Cell(subtitle, _REMARK)]]
     rows += _heading_rows(headings)
     frozen_rows = len(rows)
     for block_name, crosstab, remark in blocks:
@@ -72,7 +81,7 @@ def _sheet(name: str, title: str, blocks: Sequence[tuple[str, Crosstab, str]], t
         if remark:
             rows.append([Cell(remark, _REMARK)])
         rows.append([])
-    if any(any(crosstab.small) for _, crosstab, _ in blocks):
+    if any(any(block.crosstab.small) for block in blocks):
         rows.append([Cell(SMALL_NOTE, _REMARK)])
     lines = _lines_by_row(rows, widths)
     return Sheet(name, rows, widths, frozen_rows=frozen_rows, frozen_columns=1, footer=footer, lines=lines)
@@ -85,7 +94,7 @@ def _column_width(heading: Heading) -> int:
     return min(max(wanted, _NARROWEST_GROUP), _WIDEST_GROUP)
 
 
-def _heading_rows(headings: Sequence[Heading]) -> list[Row]:
+def _heading_rows(headings: Sequence[Heading]) -> list[Sequence[Cell]]:
     """The variables, each over its first group, and then the groups."""
     variables = [Cell(None, _HEADING)]
     groups = [Cell(None, _HEADING)]
@@ -97,7 +106,7 @@ def _heading_rows(headings: Sequence[Heading]) -> list[Row]:
     return [variables, groups]
 
 
-def _line_row(line: Line, crosstab: Crosstab) -> Row:
+def _line_row(line: Line, crosstab: Crosstab) -> Sequence[Cell]:
     style = _STYLES[line.kind]
     row = [Cell(line.label, replace(style, num_format=None, text_wrap=True))]
     previous_variable = None
@@ -114,16 +123,16 @@ def _line_row(line: Line, crosstab: Crosstab) -> Row:
     return row
 
 
-def _method_sheet(result: Result, tabs: Crosstabs, footer: str) -> Sheet:
-    samples = [("Sample", sample_sentence(result, wave)) for wave in reversed(tabs.waves)]
-    rows: list[Row] = [[Cell("Method", _TITLE)]]
-    for heading, text in [*poll_facts(result), *samples, *method_statement(result)]:
+def _method_sheet(tabs: Crosstabs, footer: str) -> Sheet:
+    samples = [("Sample", sample_sentence(tabs, wave)) for wave in reversed(tabs.waves)]
+    rows: list[Sequence[Cell]] = [[Cell("Method", _TITLE)]]
+    for heading, text in [*poll_facts(tabs), *samples, *method_statement(tabs)]:
         rows.append([Cell(heading, replace(_PARAGRAPH, bold=True)), Cell(text, _PARAGRAPH)])
     widths = [20, 100]
     return Sheet("method", rows, widths, footer=footer, lines=_lines_by_row(rows, widths))
 
 
-def _lines_by_row(rows: Sequence[Row], widths: Sequence[int]) -> dict[int, int]:
+def _lines_by_row(rows: Sequence[Sequence[Cell]], widths: Sequence[int]) -> dict[int, int]:
     """How many lines each row's wrapped text takes, allowing for letters that are wider than digits."""
     lines: dict[int, int] = {}
     for index, row in enumerate(rows):

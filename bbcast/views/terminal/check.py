@@ -6,10 +6,10 @@ import polars as pl
 from bbcast.commands.check import USED
 from bbcast.errors import counted, listed
 from bbcast.result import Result
+from bbcast.views.formats import whole
 from bbcast.views.rows import last_wave
-from bbcast.views.terminal.layout import Column, Grid, Lead, Part
+from bbcast.views.terminal.layout import Column, Grid, Lead, Part, labels
 from bbcast.views.terminal.plain import grid
-from bbcast.views.words import number
 
 _STATES_ACROSS = 4
 
@@ -62,9 +62,9 @@ def _sizes(states: pl.DataFrame) -> Grid:
     for part in states.iter_slices(height):
         padding = [""] * (height - part.height)
         columns += [
-            Column("state", part["state"].to_list() + padding, label=True),
-            Column("n", [number(n, 0) for n in part["n"]] + padding),
-            Column("eff.", [number(n, 0) for n in part["effective_n"]] + padding),
+            labels("state", [*part["state"], *padding]),
+            Column("n", [*map(whole, part["n"]), *padding]),
+            Column("eff.", [*map(whole, part["effective_n"]), *padding]),
         ]
     footnote = "Eff. is the effective size: how many equally weighted people would be as precise."
     return Grid(f"Respondents in {counted(states.height, 'region')}, {states['wave'][0]}", columns, footnote)

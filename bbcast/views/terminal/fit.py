@@ -1,10 +1,12 @@
 from collections.abc import Iterator
 
+import polars as pl
+
 from bbcast.result import Result
 from bbcast.settings.reading import QUESTIONS
+from bbcast.views.formats import number, percent, whole
 from bbcast.views.rows import last_wave
-from bbcast.views.terminal.layout import Column, Grid, Lead, Part
-from bbcast.views.words import number
+from bbcast.views.terminal.layout import Column, Grid, Lead, Part, figures, labels
 
 _PARAMETERS = [
     ("b", "own_slope", 2),
@@ -27,13 +29,14 @@ def view(result: Result) -> Iterator[Part]:
         f"On average the bootstrap forecast weighs own intention {own:.0%}, the social circle {social:.0%} "
         f"and the expected state result {winner:.0%}."
     )
-    columns = [Column("state", last["state"].to_list(), label=True), Column("n", [number(n, 0) for n in last["n"]])]
+    columns = [labels("state", last["state"]), figures("n", last["n"], whole)]
     columns += [Column(letter, [number(value, digits) for value in last[name]]) for letter, name, digits in _PARAMETERS]
-    columns += [Column(question, [f"{each:.0%}" for each in last[f"weight_{question}"]]) for question in QUESTIONS]
-    columns.append(Column("", ["pooled" if fit == "pooled" else "" for fit in last["fit"]], label=True))
+    columns += _weights(last)
+    columns.append(labels("", ("pooled" if fit == "pooled" else "" for fit in last["fit"])))
     yield Grid(f"Parameters and weights, {last['wave'][0]}", columns, _KEY)
     if weights.height > 2:
-        by_question = [
-            Column(question, [f"{each:.0%}" for each in weights[f"weight_{question}"]]) for question in QUESTIONS
-        ]
-        yield Grid("Mean weights by wave", [Column("wave", weights["wave"].to_list(), label=True), *by_question])
+        yield Grid("Mean weights by wave", [labels("wave", weights["wave"]), *_weights(weights)])
+
+
+def _weights(rows: pl.DataFrame) -> list[Column]:
+    return [figures(question, rows[f"weight_{question}"], percent) for question in QUESTIONS]

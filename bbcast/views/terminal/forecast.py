@@ -9,13 +9,13 @@ from bbcast.errors import listed
 from bbcast.methods import METHODS
 from bbcast.outcomes.scoring import scored_by_all, state_accuracy
 from bbcast.result import Result
-from bbcast.views import basis, words
+from bbcast.views import basis, trend_words, words
+from bbcast.views.formats import chance, interval_name, number, percent, sentences, signed, span, whole
 from bbcast.views.rows import last_wave, leading_method, leading_rows
-from bbcast.views.terminal.layout import Column, Grid, Lead, Part
-from bbcast.views.terminal.outcomes import lead_note, races_grid
-from bbcast.views.terminal.polls import opening, poll_by_poll, rests_on
+from bbcast.views.terminal.layout import Column, Grid, Lead, Part, figures, labels, marker
+from bbcast.views.terminal.outcomes import lead_note, races_grid, share_columns
+from bbcast.views.terminal.polls import opening, poll_by_poll
 from bbcast.views.terminal.trend import methods, trend
-from bbcast.views.words import chance, number, signed, span
 
 _CLOSEST = 8
 
@@ -33,15 +33,14 @@ def _one_poll(result: Result) -> Iterator[Part]:
         yield from methods(last, result["shares"].filter(state=state), method, details)
         yield from trend(result, method, state)
         return
-    yield Lead(
-        words.sentences(_headline(chosen, details), basis.far_from_the_poll(method, wave, details, of_regions=True))
-    )
+    far = basis.far_from_the_poll(method, wave, details, of_regions=True)
+    yield Lead(sentences(_headline(chosen, details), far))
     if details.sides and chosen.height > _CLOSEST:
         yield _closest(chosen, result["races"].filter(wave=wave), details)
-    yield rests_on(chosen, method, details)
+    yield basis.rests_on(chosen, details)
     yield _margins(last, method, details) if details.sides else _shares(chosen, method, details)
     changes = [table for table in (result["change"], details.since_first) if table is not None]
-    yield words.sentences(*(_moves(table.filter(wave=wave, method=method), details) for table in changes))
+    yield sentences(*(_moves(table.filter(wave=wave, method=method), details) for table in changes))
     if last["share_error"].count():
         yield _accuracy(last, details)
 
@@ -56,7 +55,9 @@ def _headline(chosen: pl.DataFrame, details: Details) -> str:
     elif row["margin_low"] is None:
         figure = words.lead(row["margin"], details)
     else:
-        figure = f"{words.lead(row['margin'], details)} ({words.interval(row, details)})"
+        figure = (
+            f"{words.lead(row['margin'], details)} ({words.interval(row['margin_low'], row['margin_high'], details)})"
+        )
     if round(row["leader_margin"], 1) == 0 and not words.is_outsider(row, details):
         return f"{sentence} The closest is {details.place(row['state'])}, which is {figure}."
     at = "a toss-up at" if words.is_toss_up(row) and details.is_election else "at"
@@ -88,41 +89,35 @@ def _margins(last: pl.DataFrame, method: str, details: Details) -> Grid:
         return [text(rows[state, of]) if (state, of) in rows else "" for state in states]
 
     actual = dict(last.select("state", "actual_margin").rows())
-    columns = [Column(details.region, states, label=True), Column("n", cells(method, lambda row: number(row["n"], 0)))]
+    columns = [labels(details.region, states), Column("n", cells(method, lambda row: whole(row["n"])))]
     for each in METHODS:
         columns.append(Column(each, cells(each, lambda row: signed(row["margin"])), bold=each == method))
         if each == method:
-            columns.append(
-                Column("lead", cells(each, lambda row: chance(row["p_lead"])), optional=True, note=lead_note(details))
-            )
+            chances = cells(each, lambda row: chance(row["p_lead"]))
             ends = cells(each, lambda row: span(row["margin_low"], row["margin_high"]))
-            columns.append(Column(f"{details.level:g}% interval", ends, optional=True))
+            columns.append(Column("lead", chances, optional=True, note=lead_note(details)))
+            columns.append(Column(interval_name(details.level), ends, optional=True))
     columns.append(_led_by(states, leading_rows(last), details))
     columns.append(Column("result", [signed(actual[state]) for state in states]))
     return Grid(f"Margins in points, {words.margin_name(details)}", columns)
 
 
 def _shares(chosen: pl.DataFrame, method: str, details: Details) -> Grid:
-    columns = [
-        Column(details.region, chosen["state"].to_list(), label=True),
-        Column("n", [number(n, 0) for n in chosen["n"]]),
-    ]
     overall = chosen.select((pl.col("^share_.*$") * pl.col("n").fill_null(1)).sum()).row(0, named=True)
-    for option in words.by_size(overall, details):
-        columns.append(Column(details.name(option), [number(share) for share in chosen[f"share_{option}"]]))
-    return Grid(
-        f"Shares in percent, by the {method} forecast", columns, "--margin A,B compares the methods on a margin."
-    )
+    columns = [labels(details.region, chosen["state"]), figures("n", chosen["n"], whole)]
+    columns += share_columns(chosen, words.by_size(overall, details), details)
+    footnote = "--margin A,B compares the methods on a margin."
+    return Grid(f"Shares in percent, by the {method} forecast", columns, footnote)
 
 
 def _moves(change: pl.DataFrame, details: Details) -> str:
     if not change["p"].count():
         return ""
-    real = change.filter(pl.col("p") < words.REAL_CHANGE)
+    real = change.filter(pl.col("p") < trend_words.REAL_CHANGE)
     moves = listed(
         f"{details.place(state)} ({words.lead(move, details)})" for state, move in real["state", "change"].rows()
     )
-    since = f"Since {change['previous'][0]}{words.on_what_both_asked(change.row(0, named=True), details)}"
+    since = f"Since {change['previous'][0]}{trend_words.on_what_both_asked(change.row(0, named=True), details)}"
     if moves:
         return f"{since}, the move is real in {moves}."
     return f"{since}, every {details.region}'s move is within the noise."
@@ -133,14 +128,14 @@ def _accuracy(last: pl.DataFrame, details: Details) -> Grid:
     accuracy = state_accuracy(common if common.height else last)
     best = accuracy["margin_mae" if details.sides else "share_mae"].arg_min() if common.height else None
     columns = [
-        Column("method", accuracy["method"].to_list(), label=True),
-        Column("margin\nerror", [number(error) for error in accuracy["margin_mae"]]),
-        Column("share\nerror", [number(error) for error in accuracy["share_mae"]]),
-        Column("bias", [signed(bias) for bias in accuracy["bias"]]),
-        Column("called\nright", [number(called, 0) for called in accuracy["called"]]),
-        Column(f"inside {details.level:g}%\ninterval", ["" if c is None else f"{c:.0%}" for c in accuracy["coverage"]]),
+        labels("method", accuracy["method"]),
+        figures("margin\nerror", accuracy["margin_mae"]),
+        figures("share\nerror", accuracy["share_mae"]),
+        figures("bias", accuracy["bias"], signed),
+        figures("called\nright", accuracy["called"], whole),
+        figures(f"inside {details.level:g}%\ninterval", accuracy["coverage"], percent),
         Column("Brier", [number(brier, 3) for brier in accuracy["brier"]]),
-        Column("", ["best" if row == best else "" for row in range(accuracy.height)], label=True),
+        marker("best", best, accuracy.height),
     ]
     where = "what each covers"
     if common.height:

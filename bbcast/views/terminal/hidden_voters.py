@@ -1,14 +1,15 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import polars as pl
 
 from bbcast.commands.details import Details, details_of
 from bbcast.errors import counted, listed
 from bbcast.result import Result
+from bbcast.views.formats import number, signed, whole
 from bbcast.views.rows import last_wave, mean_by_option
-from bbcast.views.terminal.layout import Column, Grid, Lead, Part
+from bbcast.views.terminal.layout import Column, Grid, Lead, Part, figures, labels
 from bbcast.views.terminal.split import split_grid
-from bbcast.views.words import Row, number, signed
+from bbcast.views.words import Row, hidden_shares
 
 _EXTREMES = 5
 
@@ -17,16 +18,9 @@ def view(result: Result) -> Iterator[Part]:
     details, prevalence = details_of(result), last_wave(result["prevalence"])
     wave = prevalence["wave"][0]
     means = mean_by_option(prevalence)
-    hidden = listed(f"{percent:.1f}% for {option}" for option, percent in means.items())
+    hidden = hidden_shares(means, details)
     yield Lead(f"By their contacts' accounts, the share of adults who vote but would hide their choice is {hidden}.")
-    options = [
-        Column(option, [_estimate(prevalence.filter(reason=reason, option=option)) for reason in _reasons(prevalence)])
-        for option in means
-    ]
-    footnote = "Percent, with the standard error in brackets. The sentence above averages the reasons."
-    yield Grid(
-        f"Hidden voters by reason, {wave}", [Column("reason", _reasons(prevalence), label=True), *options], footnote
-    )
+    yield _by_reason(prevalence, means, details)
 
     for line in result["poll_error"].filter(wave=wave).drop_nulls().iter_rows(named=True):
         yield _poll_error(line, details)
@@ -40,8 +34,14 @@ def view(result: Result) -> Iterator[Part]:
         yield f"For more tables ({tables}), give {needs}."
 
 
-def _reasons(prevalence: pl.DataFrame) -> list[str]:
-    return prevalence["reason"].unique(maintain_order=True).to_list()
+def _by_reason(prevalence: pl.DataFrame, options: Iterable[str], details: Details) -> Grid:
+    reasons = prevalence["reason"].unique(maintain_order=True)
+    columns = [labels("reason", reasons)]
+    for option in options:
+        cells = [_estimate(prevalence.filter(reason=reason, option=option)) for reason in reasons]
+        columns.append(Column(details.name(option), cells))
+    footnote = "Percent, with the standard error in brackets. The sentence above averages the reasons."
+    return Grid(f"Hidden voters by reason, {prevalence['wave'][0]}", columns, footnote)
 
 
 def _estimate(rows: pl.DataFrame) -> str:
@@ -49,7 +49,7 @@ def _estimate(rows: pl.DataFrame) -> str:
 
 
 def _poll_error(line: Row, details: Details) -> str:
-    first, second = details.sides
+    first, second = map(details.name, details.sides)
     return (
         f"Over {counted(line['states'], details.region)}, each extra point of hidden {second} over hidden {first} "
         f"voters goes with the poll average overstating {first}'s margin by {line['slope']:+.2f} points "
@@ -58,16 +58,17 @@ def _poll_error(line: Row, details: Details) -> str:
 
 
 def _states(states: pl.DataFrame, details: Details) -> Grid:
-    first, second = details.sides
+    first, second = map(details.name, details.sides)
     title = f"By {details.region}"
     if states.height > 2 * _EXTREMES:
         states, title = pl.concat([states.head(_EXTREMES), states.tail(_EXTREMES)]), "The largest and smallest gaps"
-    columns = [Column("state", states["state"].to_list(), label=True), Column("n", [number(n, 0) for n in states["n"]])]
-    columns += [
-        Column(f"hidden\n{option}", [number(each) for each in states[f"hidden_{option}"]]) for option in details.options
+    columns = [
+        labels("state", states["state"]),
+        figures("n", states["n"], whole),
+        *(figures(f"hidden\n{details.name(option)}", states[f"hidden_{option}"]) for option in details.options),
+        figures("gap", states["gap"], signed),
+        figures("poll\nerror", states["poll_error"], signed),
     ]
-    columns += [Column("gap", [signed(gap) for gap in states["gap"]])]
-    columns += [Column("poll\nerror", [signed(error) for error in states["poll_error"]])]
     footnote = f"The gap is hidden {second} minus hidden {first}."
     if states["poll_error"].count():
         footnote += f" The poll error is how far the poll average overstated {first}'s margin."

@@ -1,7 +1,13 @@
 """The parts of a terminal view: a headline, tables and sentences."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
+
+from bbcast.views.formats import number, sentences
+
+WIDEST_TABLE = 120  # in characters, however wide the terminal
+WIDEST_LABEL = 28  # a longer one wraps
 
 
 @dataclass
@@ -14,12 +20,31 @@ class Column:
     note: str = ""  # goes under the table if the column is shown
 
 
+def labels(heading: str, cells: Iterable[str]) -> Column:
+    return Column(heading, list(cells), label=True)
+
+
+def figures(
+    heading: str, values: Iterable[Any], text: Callable[[Any], str] = number, *, bold: bool = False, note: str = ""
+) -> Column:
+    return Column(heading, [text(value) for value in values], bold=bold, note=note)
+
+
+def marker(word: str, marked: int | None, rows: int) -> Column:
+    """A column with a word, such as `best`, in one of its rows or in none."""
+    return labels("", (word if row == marked else "" for row in range(rows)))
+
+
 @dataclass
 class Grid:
     title: str
     columns: list[Column]
     footnote: str = ""
     bold_rows: set[int] = field(default_factory=set)
+
+    def notes(self, shown: Iterable[Column]) -> str:
+        """What goes under the table: each note of the columns that are shown, once, and then the footnote."""
+        return sentences(*dict.fromkeys([*(column.note for column in shown), self.footnote]))
 
 
 @dataclass

@@ -8,8 +8,9 @@ import polars as pl
 
 from bbcast.errors import counted
 from bbcast.result import Result
-from bbcast.views.terminal.layout import Column, Grid, Lead, Part
-from bbcast.views.words import number
+from bbcast.views.formats import interval_name, number, whole
+from bbcast.views.terminal.layout import Column, Grid, Lead, Part, figures, labels
+from bbcast.views.terminal.plain import cut_note
 
 _MAX_QUESTIONS = 200
 
@@ -40,7 +41,7 @@ def _estimates(by_question: pl.DataFrame, methods: list[str], recommended: str) 
     grid.columns[1].bold = True
     for column in grid.columns[4:]:  # those after the mean
         column.optional = True
-    grid.columns.insert(2, Column("judges", [f"{judges:,}" for judges in by_question["judges"][:_MAX_QUESTIONS]]))
+    grid.columns.insert(2, figures("judges", by_question["judges"][:_MAX_QUESTIONS], whole))
     grid.footnote = grid.footnote or "A pipe or -o gets every method and its error."
     return grid
 
@@ -52,8 +53,8 @@ def _accuracy(accuracy: pl.DataFrame, estimates: pl.DataFrame) -> Grid:
     squares = common.group_by("method", maintain_order=True).agg(error.pow(2).mean())
     best = squares.filter(error == error.min())["method"].to_list()
     columns = [
-        Column("method", accuracy["method"].to_list(), label=True),
-        Column("questions", [f"{count:,}" for count in accuracy["questions"]]),
+        labels("method", accuracy["method"]),
+        figures("questions", accuracy["questions"], whole),
         Column("rmse", _alike(accuracy["rmse"].to_list())),
         Column("mae", _alike(accuracy["mae"].to_list())),
         Column("", ["best" if method in best else "" for method in accuracy["method"]], label=True),
@@ -63,7 +64,7 @@ def _accuracy(accuracy: pl.DataFrame, estimates: pl.DataFrame) -> Grid:
 
 
 def _posterior(posterior: pl.DataFrame, about: Mapping[str, Any]) -> Grid:
-    title = f"Posterior of the mean, and the next observation ({about['family']}, {about['level']:g}% intervals)"
+    title = f"Posterior of the mean, and the next observation ({about['family']}, {interval_name(about['level'])}s)"
     grid = _by_question(title, posterior, {name: name for name in ("shared", "private", "mean", "low", "high")})
     headings = {f"predictive_{name}": f"next\n{name}" for name in ("mean", "low", "high")}
     grid.columns += _by_question("", posterior, headings).columns[1:]  # apart, since counts have their own scale
@@ -73,9 +74,8 @@ def _posterior(posterior: pl.DataFrame, about: Mapping[str, Any]) -> Grid:
 def _by_question(title: str, table: pl.DataFrame, headings: Mapping[str, str]) -> Grid:
     shown = table.head(_MAX_QUESTIONS)
     cells = zip(*_written(shown.select(list(headings))), strict=True)
-    columns = [Column("question", shown["question"].to_list(), label=True), *map(Column, headings.values(), cells)]
-    cut = f"The first {shown.height:,} of {table.height:,} questions; a pipe or -o gets them all."
-    return Grid(title, columns, cut if shown.height < table.height else "")
+    columns = [labels("question", shown["question"]), *map(Column, headings.values(), cells)]
+    return Grid(title, columns, cut_note(_MAX_QUESTIONS, table.height, "questions"))
 
 
 def _written(table: pl.DataFrame) -> list[list[str]]:

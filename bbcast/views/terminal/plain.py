@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import polars as pl
 
 from bbcast.result import Result
+from bbcast.views.formats import number, sentences
 from bbcast.views.terminal.layout import Column, Grid, Part
-from bbcast.views.words import number
 
 _MAX_ROWS = 2000
 
@@ -17,13 +17,15 @@ def view(result: Result) -> Iterator[Part]:
 
 
 def grid(title: str, table: pl.DataFrame, most: int = _MAX_ROWS, footnote: str = "") -> Grid:
-    if table.height > most:
-        footnote = f"The first {most:,} of {table.height:,} rows; a pipe or -o gets them all."
-    return Grid(
-        title,
-        [_column(series) for series in table.head(most)],
-        footnote if table.height else f"No rows. {footnote}".strip(),
-    )
+    if table.is_empty():
+        footnote = sentences("No rows.", footnote)
+    columns = [_column(series) for series in table.head(most)]
+    return Grid(title, columns, cut_note(most, table.height, "rows") or footnote)
+
+
+def cut_note(most: int, count: int, things: str) -> str:
+    """That a table shows only its first rows, if it does."""
+    return f"The first {most:,} of {count:,} {things}; a pipe or -o gets them all." if count > most else ""
 
 
 def _column(series: pl.Series) -> Column:
@@ -33,5 +35,10 @@ def _column(series: pl.Series) -> Column:
         if largest and not 0.01 <= largest < 1e12:
             return Column(heading, ["" if value is None else f"{value:.3g}" for value in series])
         return Column(heading, [number(value, 3 if largest < 2 else 2) for value in series])
-    cells = ["" if value is None else str(value).lower() if isinstance(value, bool) else str(value) for value in series]
-    return Column(heading, cells, label=not series.dtype.is_numeric())
+    return Column(heading, [_cell(value) for value in series], label=not series.dtype.is_numeric())
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -7,6 +7,7 @@ import polars as pl
 from bbcast.commands.details import Details, details_of, each_poll
 from bbcast.result import Result
 from bbcast.views import basis, words
+from bbcast.views.formats import sentences
 from bbcast.views.rows import leading_rows
 from bbcast.views.terminal.layout import Lead, Part, Title
 
@@ -32,21 +33,13 @@ def opening(
     """
     chosen = leading_rows(place)
     row = chosen.row(0, named=True)
-    method, wave = row["method"], row["wave"]
-    far = basis.far_from_the_poll(method, wave, details)
+    far = basis.far_from_the_poll(row["method"], row["wave"], details)
     if headline:
         yield Lead(headline)
         vote = f"In the vote, {words.standing(row, details)}." if details.sides else ""
-        yield words.sentences(vote, far, outcomes)
+        yield sentences(vote, far, outcomes)
     else:
-        headline = words.sentences(words.headline(row, details), far)
+        headline = sentences(words.headline(row, details), far)
         yield Lead(f"{name}: {headline}" if name else headline)
         yield outcomes
-    yield rests_on(chosen, method, details)
-
-
-def rests_on(chosen: pl.DataFrame, method: str, details: Details) -> str:
-    """A paragraph on the method, the respondents and the baseline behind one wave's leading rows."""
-    wave = chosen["wave"][0]
-    anchoring = basis.anchoring(method, wave, details, of_regions=chosen.height > 1)
-    return words.sentences(basis.basis(chosen, details), anchoring, basis.what_if(method, wave, details))
+    yield basis.rests_on(chosen, details)

@@ -10,15 +10,13 @@ from rich.table import Table
 from rich.text import Text
 
 from bbcast.errors import printable
-from bbcast.views.terminal.layout import Column, Grid, Lead, Part
-
-_WIDEST_LABEL = 28
+from bbcast.views.terminal.layout import WIDEST_LABEL, WIDEST_TABLE, Column, Grid, Lead, Part
 
 
 def printed(parts: Iterable[Part]) -> bytes:
     """The parts as the terminal shows them."""
     console = Console(markup=False, emoji=False, highlight=False)
-    console.width = min(max(console.width, 40), 120)
+    console.width = min(max(console.width, 40), WIDEST_TABLE)
     with console.capture() as captured:
         for index, part in enumerate(filter(None, parts)):
             if index:
@@ -38,7 +36,8 @@ def _print_grid(console: Console, grid: Grid) -> None:
     groups = list(_fitting(grid.columns, console.width))
     for index, columns in enumerate(groups):
         spare = (console.width - _width(columns)) // max(len(columns) - 1, 1)
-        padding = (0, int(spare >= 2), 0, int(spare >= 1))
+        left, right = (1 if spare >= 1 else 0), (1 if spare >= 2 else 0)
+        padding = (0, right, 0, left)
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=padding, header_style="")
         for column in columns:
             heading = Text("\n".join(map(printable, column.heading.split("\n"))))
@@ -51,8 +50,7 @@ def _print_grid(console: Console, grid: Grid) -> None:
         if index:
             console.print()
         console.print(table, crop=False)
-    notes = dict.fromkeys([*(column.note for columns in groups for column in columns), grid.footnote])
-    if footnote := " ".join(filter(None, notes)):
+    if footnote := grid.notes(column for columns in groups for column in columns):
         console.print(Text(printable(footnote), "dim"))
 
 
@@ -63,7 +61,7 @@ def _style(bold: bool) -> str:
 def _column_width(column: Column) -> int:
     """A long label or heading wraps, but a number never does."""
     texts = [*column.heading.split("\n"), *column.cells]
-    width = min(max(cell_len(printable(text)) for text in texts), _WIDEST_LABEL)
+    width = min(max(cell_len(printable(text)) for text in texts), WIDEST_LABEL)
     if not column.label:
         width = max([width, *map(len, column.cells)])
     return max(width, 1)

@@ -2,9 +2,8 @@ from collections.abc import Iterator
 
 from bbcast.result import Result
 from bbcast.views.rows import gaps_to_population, last_wave
-from bbcast.views.terminal.layout import Column, Grid, Lead, Part
+from bbcast.views.terminal.layout import Column, Grid, Lead, Part, figures, labels
 from bbcast.views.terminal.split import split_grid
-from bbcast.views.words import number
 
 
 def view(result: Result) -> Iterator[Part]:
@@ -13,11 +12,11 @@ def view(result: Result) -> Iterator[Part]:
     groups = {"sample": "respondents", "circle": "their circles"}
     if gaps := [f"{gap:.1f} points among {groups[name]}" for name, gap in gaps_to_population(levels).items()]:
         yield Lead(f"On average the shares differ from the population's by {' and by '.join(gaps)}.")
-    columns = [Column(name, levels[name].to_list(), label=True) for name in ("variable", "level")]
+    columns = [labels(name, levels[name]) for name in ("variable", "level")]
     for name, heading in (("sample", "respondents"), ("circle", "circles")):
         shares = levels.select(name, f"{name}_se").rows()
         columns.append(Column(heading, ["" if share is None else f"{share:.1f} ({se:.1f})" for share, se in shares]))
-    columns.append(Column("population", [number(share) for share in levels["population"]]))
+    columns.append(figures("population", levels["population"]))
     yield Grid(f"Age and education, {wave}", columns, "Weighted percent, with the standard error in brackets.")
     if (split := result["split"].filter(wave=wave)).height:
         yield split_grid(split, "variable", "Social answers against the result, by how close a circle is to its state")

@@ -2,18 +2,17 @@
 
 import polars as pl
 
-from bbcast.views.terminal.layout import Column, Grid
-from bbcast.views.words import number
+from bbcast.views.formats import whole
+from bbcast.views.terminal.layout import Grid, figures, labels
 
 
 def split_grid(split: pl.DataFrame, by: str, title: str) -> Grid:
     columns = [
-        Column(by, split[by].to_list(), label=True),
-        Column("group", split["group"].to_list(), label=True),
-        Column("n", [number(n, 0) for n in split["n"]]),
-        Column("share error", [number(error) for error in split["share_error"]]),
-        Column("margin error", [number(error) for error in split["margin_error"]]),
+        labels(by, split[by]),
+        labels("group", split["group"]),
+        figures("n", split["n"], whole),
+        figures("share error", split["share_error"]),
+        figures("margin error", split["margin_error"]),
     ]
-    return Grid(
-        title, columns, "One respondent's mean absolute error, in points. Groups split at their state's median."
-    )
+    footnote = "One respondent's mean absolute error, in points. Groups split at their state's median."
+    return Grid(title, columns, footnote)

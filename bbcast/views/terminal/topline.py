@@ -6,26 +6,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bbcast.commands.topline import ALL
 from bbcast.result import Result
 from bbcast.views.crosstabs import SMALL_MARK, SMALL_NOTE, Crosstab, Crosstabs, Kind
 from bbcast.views.crosstabs_words import blanks_sentence, headline, poll_facts, sample_sentence
-from bbcast.views.terminal.layout import Column, Grid, Lead, Part
+from bbcast.views.formats import headed
+from bbcast.views.terminal.layout import WIDEST_LABEL, WIDEST_TABLE, Column, Grid, Lead, Part, labels
 
 _HEADING_WIDTH = 11  # a group's name wraps beyond this
 _LONGEST_WORD = 22
-_WIDEST_ANSWER = 28
-_WIDEST_TABLE = 120
 
 
 def view(result: Result) -> Iterator[Part]:
     tabs = Crosstabs(result)
-    wave = result["topline"]["wave"][-1]
-    yield Lead(headline(result))
-    yield " ".join(f"{heading}: {text.rstrip('.')}." for heading, text in poll_facts(result))
-    yield sample_sentence(result, wave)
+    wave = tabs.latest_wave
+    yield Lead(headline(tabs, wave))
+    yield headed(poll_facts(tabs))
+    yield sample_sentence(tabs, wave)
     for question in tabs.questions(wave):
-        footnote = blanks_sentence(tabs.blanks(question, wave))
+        footnote = blanks_sentence(tabs, question, wave)
         if not tabs.has_groups:
             yield from _grids(tabs.by_base(question, wave), footnote)
             continue
@@ -33,7 +31,7 @@ def view(result: Result) -> Iterator[Part]:
             yield from _grids(tabs.by_group(question, wave, base), footnote)
             footnote = ""
     if tabs.has_groups:
-        yield from _grids(tabs.profile(wave, ALL))
+        yield from _grids(tabs.profile(wave))
     if len(tabs.waves) > 1:
         for question in tabs.questions():
             for base in tabs.bases(question):
@@ -49,7 +47,7 @@ class _Section(NamedTuple):
 
 def _grids(crosstab: Crosstab, footnote: str = "") -> Iterator[Grid]:
     """The crosstab in as many tables as the terminal's width takes, each with the answers and the total."""
-    repeated = [Column("", [line.label for line in crosstab.lines], label=True)]
+    repeated = [labels("", (line.label for line in crosstab.lines))]
     by_variable: dict[str, list[Column]] = {}
     for position, heading in enumerate(crosstab.headings):
         column = _column(crosstab, position)
@@ -59,7 +57,7 @@ def _grids(crosstab: Crosstab, footnote: str = "") -> Iterator[Grid]:
             by_variable.setdefault(heading.variable, []).append(column)
     margin_rows = {row for row, line in enumerate(crosstab.lines) if line.kind is Kind.MARGIN}
 
-    room = min(shutil.get_terminal_size().columns, _WIDEST_TABLE) - _width(repeated)
+    room = min(shutil.get_terminal_size().columns, WIDEST_TABLE) - _width(repeated)
     tables = _packed([section for each in by_variable.items() for section in _sections(*each, room)], room)
     for sections in tables:
         columns = list(repeated)
@@ -111,7 +109,7 @@ def _packed(sections: Sequence[_Section], room: int) -> list[list[_Section]]:
 def _width(columns: Sequence[Column]) -> int:
     """With two spaces after each column."""
     widths = [max(map(len, [*column.heading.split("\n"), *column.cells])) for column in columns]
-    return sum(min(width, _WIDEST_ANSWER) + 2 for width in widths)
+    return sum(min(width, WIDEST_LABEL) + 2 for width in widths)
 
 
 def _under_its_name(section: _Section) -> list[Column]:

@@ -6,10 +6,10 @@ import polars as pl
 
 from bbcast.commands.details import Details, details_of
 from bbcast.result import Result
-from bbcast.views import outcome_words, words
-from bbcast.views.terminal.layout import Column, Grid, Part
-from bbcast.views.terminal.outcomes import lead_note
-from bbcast.views.words import chance, number, signed, span
+from bbcast.views import trend_words, words
+from bbcast.views.formats import number, p_value, sentences, signed, whole
+from bbcast.views.terminal.layout import Grid, Part, figures, labels, marker
+from bbcast.views.terminal.outcomes import interval_column, margin_columns, share_columns
 
 _LAST_WAVES = 12
 
@@ -26,13 +26,12 @@ def methods(rows: pl.DataFrame, shares: pl.DataFrame, method: str, details: Deta
 
 
 def _shares_grid(shares: pl.DataFrame, options: list[str], method: str, details: Details) -> Grid:
-    columns = [Column("option", [details.name(option) for option in options], label=True)]
+    columns = [labels("option", map(details.name, options))]
     for (each,), unsorted in shares.group_by("method", maintain_order=True):
         rows = unsorted.sort(pl.col("option").cast(pl.Enum(options)))
-        columns.append(Column(each, [number(share) for share in rows["share"]], bold=each == method))
+        columns.append(figures(each, rows["share"], bold=each == method))
         if each == method:
-            ends = [span(low, high, number) for low, high in rows["low", "high"].rows()]
-            columns.append(Column(f"{details.level:g}% interval", ends))
+            columns.append(interval_column(rows["low", "high"], details, number))
     return Grid(_titled("Shares in percent", shares["wave"][0], details), columns)
 
 
@@ -42,26 +41,14 @@ def _margins_grid(rows: pl.DataFrame, method: str, details: Details, options: Se
     bold = {rows["method"].to_list().index(method)}
     if (actual := rows["actual_margin"][0]) is not None:
         rows = pl.concat([rows, pl.DataFrame({"method": "result", "margin": actual})], how="diagonal")
-    columns = [Column("method", rows["method"].to_list(), label=True)]
-    columns += [
-        Column(details.name(each), [number(share) for share in rows[f"share_{each}"]], note="Shares are in percent.")
-        for each in options
-    ]
+    columns = [labels("method", rows["method"])]
+    columns += share_columns(rows, options, details, note="Shares are in percent.")
+    columns += margin_columns(rows, details)
     if details.sides:
-        intervals = [span(*ends) for ends in rows.select("margin_low", "margin_high").rows()]
-        columns += [
-            Column(
-                "margin",
-                [signed(margin) for margin in rows["margin"]],
-                note=f"The margin is {words.margin_name(details)}.",
-            ),
-            Column(f"{details.level:g}% interval", intervals),
-            Column("lead", [chance(p) for p in rows["p_lead"]], note=lead_note(details)),
-            Column("error", [signed(error) for error in rows["margin_error"]]),
-        ]
+        columns.append(figures("error", rows["margin_error"], signed))
     else:
-        columns.append(Column("mean share error", [number(error) for error in errors]))
-    columns.append(Column("", ["closest" if row == best else "" for row in range(rows.height)], label=True))
+        columns.append(figures("mean share error", errors))
+    columns.append(marker("closest", best, rows.height))
     return Grid(_titled("Every method", rows["wave"][0], details), columns, bold_rows=bold)
 
 
@@ -85,28 +72,27 @@ def trend(result: Result, method: str, state: str | None = None) -> Iterator[Par
 
     latest, said = rows.row(-1, named=True), []
     if latest["change"] is not None:
-        said.append(words.move_sentence(latest, details))
+        said.append(trend_words.move_sentence(latest, details))
     if details.since_first is not None:
         since_first = its_rows(details.since_first).filter(wave=latest["wave"])
-        said += [outcome_words.since_first_sentence(row, details) for row in since_first.to_dicts()]
+        said += [trend_words.since_first_sentence(row, details) for row in since_first.to_dicts()]
     if latest["smoothed"] is not None:
-        said.append(outcome_words.smoothed_sentence(latest, details))
-    yield words.sentences(*said)
+        said.append(trend_words.smoothed_sentence(latest, details))
+    yield sentences(*said)
 
 
 def _trend_grid(rows: pl.DataFrame, method: str, details: Details) -> Grid:
-    columns = [Column("wave", rows["wave"].to_list(), label=True), Column("n", [number(n, 0) for n in rows["n"]])]
+    columns = [labels("wave", rows["wave"]), figures("n", rows["n"], whole)]
     if not details.sides:
-        for option in words.by_size(rows.row(-1, named=True), details):
-            columns.append(Column(details.name(option), [number(share) for share in rows[f"share_{option}"]]))
+        columns += share_columns(rows, words.by_size(rows.row(-1, named=True), details), details)
     note = f"Each move is since {details.since}." if details.since else ""
     columns += [
-        Column("margin", [signed(margin) for margin in rows["margin"]]),
-        Column(f"{details.level:g}% interval", [span(*ends) for ends in rows["margin_low", "margin_high"].rows()]),
-        Column("smoothed", [signed(margin) for margin in rows["smoothed"]]),
-        Column("move", [signed(move) for move in rows["change"]], note=note),
-        Column("p", [words.p_value(p) for p in rows["p"]]),
-        Column("", [_real_or_noise(p) for p in rows["p"]], label=True),
+        figures("margin", rows["margin"], signed),
+        interval_column(rows["margin_low", "margin_high"], details),
+        figures("smoothed", rows["smoothed"], signed),
+        figures("move", rows["change"], signed, note=note),
+        figures("p", rows["p"], p_value),
+        labels("", map(_real_or_noise, rows["p"])),
     ]
     footnote = "" if details.sides else "--margin A,B smooths the gap between two sides, and tests its moves."
     return Grid(f"The trend, by the {method} {words.figure_kind(details)}", columns, footnote)
@@ -115,4 +101,4 @@ def _trend_grid(rows: pl.DataFrame, method: str, details: Details) -> Grid:
 def _real_or_noise(p: float | None) -> str:
     if p is None:
         return ""
-    return "real" if p < words.REAL_CHANGE else "noise"
+    return "real" if p < trend_words.REAL_CHANGE else "noise"

@@ -6,8 +6,8 @@ from bbcast.commands.raking import Summary
 from bbcast.commands.weight import raking_summaries
 from bbcast.errors import counted, listed
 from bbcast.result import Result
-from bbcast.views.terminal.layout import Column, Grid, Lead, Part
-from bbcast.views.words import number
+from bbcast.views.formats import number, whole
+from bbcast.views.terminal.layout import Column, Grid, Lead, Part, figures, labels
 
 
 def view(result: Result) -> Iterator[Part]:
@@ -20,8 +20,8 @@ def view(result: Result) -> Iterator[Part]:
         f"The design effect goes from {last.effect_before:.2f} to {last.effect_after:.2f}, "
         f"and the weights now run from {last.smallest:.2f} to {last.largest:.2f}."
     )
-    columns = [Column(name, balance[name].to_list(), label=True) for name in ("variable", "level")]
-    columns += [Column(name, [number(share) for share in balance[name]]) for name in ("before", "after", "target")]
+    columns = [labels(name, balance[name]) for name in ("variable", "level")]
+    columns += [figures(name, balance[name]) for name in ("before", "after", "target")]
     footnote = "Weighted percent of those who have a level."
     if "past_vote" in variables:
         footnote += " Past vote is among those who voted."
@@ -34,7 +34,7 @@ def view(result: Result) -> Iterator[Part]:
 def _by_wave(summaries: list[Summary]) -> Grid:
     columns = [
         Column("wave", [each.wave for each in summaries], label=True),
-        Column("people", [number(each.people, 0) for each in summaries]),
+        Column("people", [whole(each.people) for each in summaries]),
         Column("design effect\nbefore", [number(each.effect_before, 2) for each in summaries]),
         Column("after", [number(each.effect_after, 2) for each in summaries]),
         Column("smallest\nweight", [number(each.smallest, 2) for each in summaries]),

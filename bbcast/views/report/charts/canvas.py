@@ -50,16 +50,19 @@ class Series(NamedTuple):
 
 
 def series(style: Style, rows: pl.DataFrame, value: str, low: str = "", high: str = "") -> Series:
-    def numbers(name: str) -> Floats:
-        return rows[name].cast(pl.Float64).to_numpy() if name else np.full(rows.height, np.nan)
-
-    return Series(style, numbers(value), numbers(low), numbers(high))
+    return Series(style, _numbers(rows, value), _numbers(rows, low), _numbers(rows, high))
 
 
 def series_with_errors(style: Style, rows: pl.DataFrame, value: str, error: str) -> Series:
     """One standard error each way, if there is such a column."""
-    _, values, errors, _ = series(style, rows, value, error if error in rows.columns else "")
+    values = _numbers(rows, value)
+    errors = _numbers(rows, error if error in rows.columns else "")
     return Series(style, values, values - errors, values + errors)
+
+
+def _numbers(rows: pl.DataFrame, column: str) -> Floats:
+    """All NaN if no column is named."""
+    return rows[column].cast(pl.Float64).to_numpy() if column else np.full(rows.height, np.nan)
 
 
 @contextmanager
@@ -82,15 +85,21 @@ def canvas(
 def scale(axis: Axis, signed: bool = False, whole: bool = False) -> None:
     """A few round numbers, with grid lines."""
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole))
-    axis.set_major_formatter(lambda value, _: f"{round(value, 6):{'+' if signed and round(value, 6) else ''}z,g}")
+    axis.set_major_formatter(lambda value, _: _tick_label(value, signed))
     axis.grid(True)
 
 
+def _tick_label(value: float, signed: bool) -> str:
+    value = round(value, 6)
+    return f"{value:+,g}" if signed and value else f"{value:z,g}"
+
+
 def look(style: Style) -> dict[str, Any]:
+    dashes = (0, (3, 2)) if style.marker else ":"
     return {
         "color": style.colour,
         "marker": style.marker,
-        "linestyle": "-" if not style.dashed else (0, (3, 2)) if style.marker else ":",
+        "linestyle": dashes if style.dashed else "-",
         "markerfacecolor": "white" if style.dashed else style.colour,
     }
 
@@ -105,9 +114,12 @@ def shortened(label: str, most: float) -> str:
     label = short = printable(label)
     keep = min(len(label) // 2, int(most / _LETTER))
     while width_of([short]) > most:
-        short, keep = f"{label[:keep]}…{label[len(label) - keep :]}", keep - 1
+        short = f"{label[:keep]}…{label[len(label) - keep :]}"
+        keep -= 1
     return short
 
 
 def _letters(character: str) -> float:
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1.25 if character.isupper() else 1
+    if unicodedata.east_asian_width(character) in "WF":
+        return 2
+    return 1.25 if character.isupper() else 1

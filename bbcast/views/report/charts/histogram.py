@@ -27,7 +27,8 @@ def histogram(
     starts, ends, percent = binned.to_numpy().T
     low, high, step = min(starts[0], threshold), max(ends[-1], threshold), ends[0] - starts[0]
     figure, axes = canvas(230, right=14, top=22)
-    fills = [colours[int(start < threshold)] for start in starts]
+    above, below = colours
+    fills = [below if start < threshold else above for start in starts]
     axes.bar(starts + step / 2, percent, 0.88 * step, color=fills)
     axes.axvline(threshold, color=INK, linewidth=1.2)
     axes.set_xlim(low - step, high + step)

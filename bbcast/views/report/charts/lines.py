@@ -25,10 +25,10 @@ def over_waves(
 ) -> Figure:
     """A line for each value of `by` that has a style. `columns` names its value, and perhaps its low and high."""
     waves = rows.select("wave").unique(maintain_order=True)
-    lines = [
-        series(style, waves.join(rows.filter(pl.col(by) == name), "wave", "left", maintain_order="left"), *columns)
-        for name, style in styles.items()
-    ]
+    lines = []
+    for name, style in styles.items():
+        in_each_wave = waves.join(rows.filter(pl.col(by) == name), "wave", "left", maintain_order="left")
+        lines.append(series(style, in_each_wave, *columns))
     if waves.height == 1:
         return _one_wave(lines, signed, result)
     figure, axes = canvas(230)
@@ -36,7 +36,8 @@ def over_waves(
     for line in lines:
         axes.fill_between(places, line.low, line.high, color=line.style.colour, alpha=0.15, linewidth=0)
         known = np.flatnonzero(~np.isnan(line.values))
-        marked = known[:: -math.ceil(len(known) / _MAX_MARKERS) or 1].tolist()
+        step = max(math.ceil(len(known) / _MAX_MARKERS), 1)
+        marked = known[::-step].tolist()
         axes.plot(
             places,
             line.values,
@@ -62,6 +63,6 @@ def over_waves(
 
 
 def _one_wave(lines: Sequence[Series], signed: bool, result: float | None) -> Figure:
-    styles, *numbers = zip(*lines, strict=True)
-    points = Series(styles[0], *map(np.concatenate, numbers))
+    styles, values, lows, highs = zip(*lines, strict=True)
+    points = Series(styles[0], np.concatenate(values), np.concatenate(lows), np.concatenate(highs))
     return dots([style.label for style in styles], points, styles, signed, result)

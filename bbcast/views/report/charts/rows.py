@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bbcast.views import words
+from bbcast.views import formats
 from bbcast.views.report.charts.canvas import Series, canvas, look, scale, shortened, width_of
 from bbcast.views.report.palette import INK, MUTED, RESULT, Style, tint
 
@@ -64,7 +64,7 @@ def _rows(labels: Sequence[str], row_height: float, signed: bool) -> tuple[Figur
 def _numbers(axes: Axes, places: Sequence[float], group: Series, signed: bool, decimals: int = 1) -> None:
     for place, value in zip(places, group.values, strict=True):
         if not np.isnan(value):
-            text = words.signed(value, decimals) if signed else words.number(value, decimals)
+            text = formats.signed(value, decimals) if signed else formats.number(value, decimals)
             _beside(axes, text, place, edge=1, offset=42)
 
 

@@ -24,7 +24,9 @@ def inline_svg(figure: Figure, name: str, description: str) -> str:
         element.tag = _plain(element.tag)
         # The metadata has the time, and a style sheet would apply to the whole page.
         element[:] = [child for child in element if _plain(child.tag) not in ("metadata", "style")]
-        element.text, element.tail = element.text if element.tag == "text" else None, None
+        element.tail = None
+        if element.tag != "text":
+            element.text = None
         attributes, element.attrib = element.attrib, {}
         for key, value in attributes.items():
             if _plain(key) in ("href", "clip-path"):

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from bbcast.outcomes.scoring import scored_by_all, state_accuracy
+from bbcast.outcomes.scoring import scored_by_all, state_accuracy, with_results
 from bbcast.views.report.content import Content, method_name
 from bbcast.views.report.palette import METHOD_STYLES
 from bbcast.views.report.parts import Exhibit, Section
@@ -10,8 +10,6 @@ from bbcast.views.report.sections.columns import METHOD, wave_column
 from bbcast.views.report.sections.errors import ERRORS, error_charts
 from bbcast.views.report.tables import table
 from bbcast.views.rows import last_wave
-
-_SCORED = pl.col("share_error").is_not_null()
 
 
 def section(content: Content) -> Section:
@@ -25,11 +23,11 @@ def section(content: Content) -> Section:
         else:
             exhibits.append(_errors(content, f"Error in the {region}s", rows, where, "Figure 1A"))
     national = content.tables.get("national-national")
-    if national is not None and not content.only_region and (rows := national.filter(_SCORED)).height:
-        rows = rows.with_columns(pl.col("margin_error").abs())
-        exhibits.append(
-            _errors(content, "Error nationally", rows, "One election is one test, so luck plays a part. ", "Figure 1B")
-        )
+    if national is not None and not content.only_region:
+        rows = with_results(national).with_columns(pl.col("margin_error").abs())
+        if rows.height:
+            caption = "One election is one test, so luck plays a part. "
+            exhibits.append(_errors(content, "Error nationally", rows, caption, "Figure 1B"))
     return Section("Against the result", exhibits)
 
 

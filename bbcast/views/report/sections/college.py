@@ -2,17 +2,18 @@
 
 import polars as pl
 
-from bbcast.views import outcome_words, words
+from bbcast.views import outcome_words
+from bbcast.views.formats import chance, whole
 from bbcast.views.report.charts.canvas import series
 from bbcast.views.report.charts.histogram import bins, histogram
 from bbcast.views.report.charts.rows import bars
 from bbcast.views.report.content import Content
 from bbcast.views.report.palette import GREY, Style
 from bbcast.views.report.parts import Exhibit, Section
-from bbcast.views.report.sections.columns import METHOD, margin_columns, margin_note, region_column, whole
+from bbcast.views.report.sections.columns import METHOD, interval_columns, margin_columns, margin_note, region_column
 from bbcast.views.report.tables import table
 from bbcast.views.rows import leading_method
-from bbcast.views.words import Row, chance
+from bbcast.views.words import Row
 
 _TIPPING_POINTS = 8
 
@@ -23,8 +24,9 @@ def section(content: Content) -> Section:
     details, rows = content.details, content.tables["national-college"].filter(wave=content.wave)
     name = content.name(top["option"])
     of_method = rows.filter(method=top["method"])
-    won = details.college_draws[content.wave][top["method"]][of_method["option"].to_list().index(top["option"])]
-    majority = (details.electoral_votes or 0) // 2 + 1
+    position = of_method["option"].to_list().index(top["option"])
+    won = details.college_draws[content.wave][top["method"]][position]
+    majority = outcome_words.majority_of(details.electoral_votes or 0)
     key = [Style(f"{name} has a majority", content.colours[top["option"]]), Style("Falls short", GREY)]
     binned = bins(won, majority)
     chart = histogram(binned, majority, f"{majority:g} to win", (key[0].colour, key[1].colour))
@@ -32,17 +34,16 @@ def section(content: Content) -> Section:
         rows.filter(option=top["option"]),
         METHOD,
         ("Votes", "votes", whole),
-        ("Low", "low", whole),
-        ("High", "high", whole),
+        *interval_columns(whole),
         ("Chance of a majority", "p_majority", chance),
         ("Chance of a tie", "p_tie", chance),
         title=f"Electoral votes for {name}, by every method",
     )
     exhibit = Exhibit(
         f"{len(won):,} simulated elections",
-        words.college_sentence(of_method, details),
+        outcome_words.college_sentence(of_method, details),
         {f"Percent of simulations, by electoral votes for {name}": chart},
-        f"By {content.forecast_name(top['method'])}. Each simulation gives every {content.region} whole to its "
+        f"{content.by_method(top['method'])} Each simulation gives every {content.region} whole to its "
         f"leader. Ranges are {content.interval}s.",
         [by_method],
         key,
@@ -56,12 +57,10 @@ def _tipping_points(content: Content, method: str) -> list[Exhibit]:
         return []
     likeliest = races.filter(pl.col("p_tipping") > 0).head(_TIPPING_POINTS)
     likeliest = likeliest.with_columns(percent=100 * pl.col("p_tipping"))
-    names = [content.region_name(state) for state in likeliest["state"]]
+    names = [content.place(state) for state in likeliest["state"]]
     leader_of = dict(content.lead_by_state["state", "leader"].rows())
-    leaders = [leader_of.get(state) for state in likeliest["state"]]
-    colours = [content.colours[leader] if leader else GREY for leader in leaders]
-    key = [Style(f"{content.name(name)} leads", content.colours[name]) for name in dict.fromkeys(leaders) if name]
-    chart = bars(names, [series(Style("", GREY), likeliest, "percent")], colours)
+    leaders = [leader_of.get(state, "") for state in likeliest["state"]]
+    chart = bars(names, [series(Style("", GREY), likeliest, "percent")], content.leader_colours(leaders))
     every_race = table(
         races,
         region_column(content),
@@ -77,7 +76,7 @@ def _tipping_points(content: Content, method: str) -> list[Exhibit]:
         {"Chance of being the tipping point, in percent": chart},
         f"With the {content.region}s in order of the winner's lead, it is the one that brings a majority.",
         [every_race],
-        key,
+        content.leader_key(dict.fromkeys(leaders)),
     )
     return [exhibit]
 
@@ -90,4 +89,4 @@ def leading_college(content: Content) -> pl.DataFrame | None:
 def favourite(content: Content) -> Row | None:
     """The row of the option or bloc that is likeliest to win."""
     rows = leading_college(content)
-    return None if rows is None else words.college_favourite(rows)
+    return None if rows is None else outcome_words.college_favourite(rows)

@@ -1,15 +1,15 @@
 """Table columns that several sections show: a heading, the column's name and its format."""
 
-from functools import partial
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from bbcast.errors import printable
+from bbcast.views import words
+from bbcast.views.formats import chance, number, signed, whole
 from bbcast.views.report.content import Content, method_name
 from bbcast.views.report.tables import ColumnSpec
-from bbcast.views.words import chance, margin_name, number, signed
 
 MARGIN = ("margin", "margin_low", "margin_high")
-
-whole = partial(number, decimals=0)
 
 WAVE: ColumnSpec = ("Wave", "wave", str)
 METHOD: ColumnSpec = ("Method", "method", method_name)
@@ -28,11 +28,19 @@ def wave_column(content: Content) -> list[ColumnSpec]:
 
 
 def region_column(content: Content) -> ColumnSpec:
-    return content.region.title(), "state", content.region_name
+    return content.region.title(), "state", content.place
 
 
 def option_column(content: Content) -> ColumnSpec:
     return "Option", "option", content.name
+
+
+def share_columns(content: Content, options: Iterable[str]) -> list[ColumnSpec]:
+    return [(f"{content.name(option)} %", f"share_{option}", number) for option in options]
+
+
+def interval_columns(text: Callable[[Any], str]) -> list[ColumnSpec]:
+    return [("Low", "low", text), ("High", "high", text)]
 
 
 def margin_columns(content: Content) -> list[ColumnSpec]:
@@ -49,14 +57,14 @@ def margin_note(content: Content) -> str:
     """What a table's `margin_columns` are, if it has them."""
     if not content.sides:
         return ""
-    note = f"The margin is {margin_name(content.details)}."
+    note = words.margin_note(content.details)
     return f"{note} Low and high bound its {content.interval}." if content.details.draws else note
 
 
 def forecast_columns(content: Content) -> list[ColumnSpec]:
     return [
         *margin_columns(content),
-        *((f"{content.name(option)} %", f"share_{option}", number) for option in content.details.options),
+        *share_columns(content, content.details.options),
         PEOPLE,
         ("Result", "actual_margin", signed),
     ]

@@ -4,18 +4,26 @@ from itertools import cycle
 
 import polars as pl
 
-from bbcast.elections.options import OTHER
 from bbcast.errors import counted
-from bbcast.views import outcome_words, words
+from bbcast.views import trend_words, words
+from bbcast.views.formats import number, sentences, signed
 from bbcast.views.report.charts.canvas import series
 from bbcast.views.report.charts.lines import over_waves
 from bbcast.views.report.charts.rows import bars, dots
 from bbcast.views.report.content import Content, method_name
-from bbcast.views.report.palette import DISTINCT, GREY, MARKERS, METHOD_STYLES, RESULT, Style
+from bbcast.views.report.palette import DISTINCT, GREY, MARKERS, METHOD_STYLES, Style, with_result
 from bbcast.views.report.parts import Exhibit, Section
-from bbcast.views.report.sections.columns import MARGIN, METHOD, WAVE, forecast_columns, option_column
+from bbcast.views.report.sections.columns import (
+    MARGIN,
+    METHOD,
+    WAVE,
+    forecast_columns,
+    interval_columns,
+    option_column,
+    share_columns,
+)
 from bbcast.views.report.tables import table
-from bbcast.views.words import Row, number, signed
+from bbcast.views.words import Row
 
 
 def section(content: Content) -> Section:
@@ -23,13 +31,12 @@ def section(content: Content) -> Section:
     if rows is None or shares is None or lead is None:
         return Section("")
     trend = rows.filter(method=lead["method"])
-    last_shares = shares.filter(wave=lead["wave"], method=lead["method"]).sort(
-        "share", descending=True, maintain_order=True
-    )
+    last_shares = shares.filter(wave=lead["wave"], method=lead["method"])
+    last_shares = last_shares.sort("share", descending=True, maintain_order=True)
     exhibits = []
     if trend.height > 1 and content.sides:
         exhibits.append(_margin_trend(content, trend, lead))
-    has_many_parties = len(set(content.details.options) - {OTHER}) > 2
+    has_many_parties = len(content.details.parties) > 2
     if has_many_parties or not exhibits:
         exhibits.append(_shares(content, last_shares))
     if trend.height > 1 and (has_many_parties or not content.sides):
@@ -43,11 +50,14 @@ def trend_sentences(content: Content) -> str:
     """The last move, and the one since the first wave."""
     if content.lead is None:
         return ""
-    sentences = []
-    for name, sentence in (("change", words.move_sentence), ("since_first", outcome_words.since_first_sentence)):
-        if (rows := content.latest(content.overall(name), content.lead["method"])) is not None:
-            sentences.append(sentence(rows.row(0, named=True), content.details))
-    return words.sentences(*sentences)
+    change = content.latest(content.overall("change"), content.lead["method"])
+    since_first = content.latest(content.overall("since_first"), content.lead["method"])
+    return sentences(
+        "" if change is None else trend_words.move_sentence(change.row(0, named=True), content.details),
+        ""
+        if since_first is None
+        else trend_words.since_first_sentence(since_first.row(0, named=True), content.details),
+    )
 
 
 def _margin_trend(content: Content, waves: pl.DataFrame, lead: Row) -> Exhibit:
@@ -74,7 +84,7 @@ def _margin_trend(content: Content, waves: pl.DataFrame, lead: Row) -> Exhibit:
             "wave", margin="smoothed", margin_low="low", margin_high="high", line=pl.lit("smoothed")
         )
         lines = pl.concat([lines.drop("margin_low", "margin_high"), smooth_line], how="diagonal")
-        finding += f" {outcome_words.smoothed_sentence(latest.row(0, named=True), details)}"
+        finding += f" {trend_words.smoothed_sentence(latest.row(0, named=True), details)}"
         caption += " The smoothed line weighs each wave against the earlier ones, so no later wave changes it."
     if lines["margin_low"].count():
         caption += (
@@ -82,7 +92,7 @@ def _margin_trend(content: Content, waves: pl.DataFrame, lead: Row) -> Exhibit:
             "even where the intervals overlap."
         )
     chart = over_waves(lines, styles, "line", MARGIN, signed=True, result=result)
-    key = [*styles.values()] if result is None else [*styles.values(), RESULT]
+    key = with_result(styles.values(), result)
     return Exhibit("The trend", finding, {content.margin_axis: chart}, caption, [table(waves, *columns)], key)
 
 
@@ -100,15 +110,13 @@ def _methods(content: Content, rows: pl.DataFrame, lead: Row) -> Exhibit:
     if rows["n"].null_count():
         caption += " A poll average or a baseline (the previous result) is a yardstick from outside this poll."
     key = [style, others] if rows.height > 1 else [style]
-    if lead["actual_margin"] is not None:
-        key.append(RESULT)
     return Exhibit(
         "Every method",
         f"They range from {low} to {high}." if rows.height > 1 else f"The only one has {low}.",
         {content.margin_axis: chart},
         caption,
         [table(rows, METHOD, *forecast_columns(content))],
-        key,
+        with_result(key, lead["actual_margin"]),
     )
 
 
@@ -117,21 +125,13 @@ def _shares(content: Content, rows: pl.DataFrame) -> Exhibit:
     names = [content.name(option) for option in rows["option"]]
     colours = [content.colours[option] for option in rows["option"]]
     shares = series(METHOD_STYLES[top["method"]], rows, "share", "low", "high")
-    caption = f"By {content.forecast_name(top['method'])}."
+    caption = content.by_method(top["method"])
     return Exhibit(
         "Shares of the vote" if content.details.is_election else "Shares",
         f"{names[0]} has the most, at {top['share']:.1f}%.",
         {"Percent": bars(names, [shares], colours)},
         caption if top["low"] is None else f"{caption} Lines are {content.interval}s.",
-        [
-            table(
-                rows,
-                option_column(content),
-                ("Share", "share", number),
-                ("Low", "low", number),
-                ("High", "high", number),
-            )
-        ],
+        [table(rows, option_column(content), ("Share", "share", number), *interval_columns(number))],
     )
 
 
@@ -142,12 +142,11 @@ def _share_trend(content: Content, waves: pl.DataFrame, largest_first: list[str]
     lines = waves.unpivot(list(styles), index="wave")
     name, shares = content.name(largest_first[0]), waves[f"share_{largest_first[0]}"]
     which = "each option" if len(styles) == len(largest_first) else f"the {counted(len(styles), 'largest option')}"
-    columns = [(f"{content.name(option)} %", f"share_{option}", number) for option in largest_first]
     return Exhibit(
         "The trend in shares" if content.sides else "The trend",
         f"{name} went from {shares[0]:.1f}% in {waves['wave'][0]} to {shares[-1]:.1f}%.",
         {"Percent": over_waves(lines, styles, "variable", ["value"])},
         f"The {content.figures_by(waves['method'][0])} for {which}. Small moves may be no more than noise.",
-        [table(waves, WAVE, *columns)],
+        [table(waves, WAVE, *share_columns(content, largest_first))],
         list(styles.values()),
     )

@@ -1,7 +1,7 @@
 """The paper's Figures S3, 4 and 3: contacts who would keep their choice from a pollster."""
 
-from bbcast.errors import listed
 from bbcast.survey.fields import REASONS
+from bbcast.views.formats import number, signed
 from bbcast.views.report.charts.canvas import series_with_errors
 from bbcast.views.report.charts.rows import bars
 from bbcast.views.report.charts.scatter import scatter
@@ -12,7 +12,7 @@ from bbcast.views.report.sections.columns import PEOPLE, option_column, region_c
 from bbcast.views.report.sections.errors import as_asked, carried_note, split_exhibit
 from bbcast.views.report.tables import table
 from bbcast.views.rows import mean_by_option
-from bbcast.views.words import number, regions, signed
+from bbcast.views.words import hidden_shares, regions
 
 _REASONS = {"embarrassed": "Embarrassed", "harassed": "Fear harassment", "obstruct": "Obstruct polls"}
 
@@ -33,42 +33,36 @@ def section(content: Content) -> Section:
 
 def _prevalence(content: Content) -> list[Exhibit]:
     every = content.tables.get("hidden-voters-prevalence")
-    if every is None or not (rows := as_asked(content, every, REASONS).drop_nulls("percent")).height:
+    if every is None:
+        return []
+    rows = as_asked(content, every, REASONS).drop_nulls("percent")
+    if rows.is_empty():
         return []
     reasons = rows.select("reason").unique(maintain_order=True)
-    means = mean_by_option(rows)
-    groups = [
-        series_with_errors(
-            Style(content.name(option), content.colours[option]),
-            reasons.join(rows.filter(option=option), "reason", "left", maintain_order="left"),
-            "percent",
-            "se",
-        )
-        for option in means
-    ]
-    averages = listed(f"{percent:.1f}% for {content.name(option)}" for option, percent in means.items())
-    return [
-        Exhibit(
-            "Who would hide their vote",
-            f"Averaged over the reasons: {averages}.",
-            {"Percent of contacts": bars([_REASONS[reason] for reason in reasons["reason"]], groups)},
-            "Contacts who back an option but would not tell a pollster so, "
-            f"as respondents{content.during(rows['wave'][0])} judge them. Lines reach one standard error each way.",
-            [
-                table(
-                    rows,
-                    *(
-                        ("Reason", "reason", _REASONS.__getitem__),
-                        option_column(content),
-                        ("Percent", "percent", number),
-                    ),
-                    *(("Standard error", "se", lambda se: number(se, 2)), PEOPLE),
-                )
-            ],
-            [group.style for group in groups],
-            "Figure S3",
-        )
-    ]
+    means, groups = mean_by_option(rows), []
+    for option in means:
+        by_reason = reasons.join(rows.filter(option=option), "reason", "left", maintain_order="left")
+        style = Style(content.name(option), content.colours[option])
+        groups.append(series_with_errors(style, by_reason, "percent", "se"))
+    numbers = table(
+        rows,
+        ("Reason", "reason", lambda reason: _REASONS[reason]),
+        option_column(content),
+        ("Percent", "percent", number),
+        ("Standard error", "se", lambda se: number(se, 2)),
+        PEOPLE,
+    )
+    exhibit = Exhibit(
+        "Who would hide their vote",
+        f"Averaged over the reasons: {hidden_shares(means, content.details)}.",
+        {"Percent of contacts": bars([_REASONS[reason] for reason in reasons["reason"]], groups)},
+        "Contacts who back an option but would not tell a pollster so, "
+        f"as respondents{content.during(rows['wave'][0])} judge them. Lines reach one standard error each way.",
+        [numbers],
+        [group.style for group in groups],
+        "Figure S3",
+    )
+    return [exhibit]
 
 
 def _poll_error(content: Content) -> list[Exhibit]:
@@ -80,23 +74,15 @@ def _poll_error(content: Content) -> list[Exhibit]:
     rows = content.tables["hidden-voters-states"].filter(wave=line["wave"]).drop_nulls(["gap", "poll_error"])
     gap = f"Hidden {second} minus hidden {first}, points"
     chart = scatter(rows, "gap", "poll_error", gap, (line["intercept"], line["slope"]), WINE)
-    return [
-        Exhibit(
-            "Hidden voters and the polls' miss",
-            f"Over {regions(rows['state'], content.details)}, the correlation is {number(line['r'], 2)}.",
-            {f"How far the poll average overstated {first}'s margin, in points": chart},
-            f"A dot is a {content.region}{content.during(line['wave'])}, larger where more people answered. "
-            f"The line, of slope {signed(line['slope'], 2)}, weights each by the square root of that number. "
-            "It shows no cause.",
-            [
-                table(
-                    rows,
-                    region_column(content),
-                    ("Gap in hidden voters", "gap", signed),
-                    ("Polls' error", "poll_error", signed),
-                    PEOPLE,
-                )
-            ],
-            source="Figure 4",
-        )
-    ]
+    columns = [("Gap in hidden voters", "gap", signed), ("Polls' error", "poll_error", signed)]
+    exhibit = Exhibit(
+        "Hidden voters and the polls' miss",
+        f"Over {regions(rows['state'], content.details)}, the correlation is {number(line['r'], 2)}.",
+        {f"How far the poll average overstated {first}'s margin, in points": chart},
+        f"A dot is a {content.region}{content.during(line['wave'])}, larger where more people answered. "
+        f"The line, of slope {signed(line['slope'], 2)}, weights each by the square root of that number. "
+        "It shows no cause.",
+        [table(rows, region_column(content), *columns, PEOPLE)],
+        source="Figure 4",
+    )
+    return [exhibit]

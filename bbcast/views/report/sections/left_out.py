@@ -30,7 +30,7 @@ def section(content: Content, polls: list[Content]) -> Section:
 
 
 def _rows(poll: Content) -> RowCount:
-    read = int(poll.tables["report-waves"]["rows"].sum())
+    read = int(poll.waves["rows"].sum())
     if "report-left_out" not in poll.tables:
         return RowCount(read, {})
     by_reason = poll.tables["report-left_out"].group_by("reason", maintain_order=True).agg(pl.sum("rows"))

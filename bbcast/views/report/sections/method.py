@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import polars as pl
 
-from bbcast.commands.topline import topline_details
 from bbcast.elections.regions import WHOLE
 from bbcast.errors import counted
 from bbcast.methods import METHODS
 from bbcast.views import crosstabs_words
+from bbcast.views.formats import joined, number, plus_minus, sentences, whole
 from bbcast.views.report.content import Content, fieldwork
 from bbcast.views.report.parts import Section
-from bbcast.views.report.sections.columns import WAVE, whole
+from bbcast.views.report.sections.columns import WAVE
 from bbcast.views.report.tables import ColumnSpec, Table, table
-from bbcast.views.words import joined, number, regions, sentences
+from bbcast.views.words import regions
 
 _NOT_STATED = "Not stated."
 _ASKED = {
@@ -46,7 +46,7 @@ def section(content: Content, polls: list[Content]) -> Section:
         for term in ("Margin of error", "Effective size", "Weighting", "Bases", "Likely voters"):
             if term in statement:
                 terms[term] = statement[term]
-        if topline_details(content.topline).weighted:
+        if content.topline.details.weighted:
             terms["Weighting"] = sentences(
                 terms["Weighting"], "How they were made is not stated.", _unweighted(content)
             )
@@ -84,16 +84,16 @@ def _of_each(polls: list[Content], describe: Callable[[Content], str]) -> str:
 
 
 def _questions(content: Content) -> str:
-    asked = {field for fields in content.tables["report-waves"]["asked"].to_list() for field in fields}
+    asked = {field for fields in content.waves["asked"].to_list() for field in fields}
     subjects = joined(subject for question, subject in _ASKED.items() if question in asked)
     text = f"Respondents were asked about {subjects}."
-    if content.topline is not None and topline_details(content.topline).wording:
+    if content.topline is not None and content.topline.details.wording:
         return f"{text} The wording is not stated, except where it heads a table."
     return f"{text} The exact wording is not stated."
 
 
 def _dates(content: Content) -> str:
-    waves = content.tables["report-waves"]
+    waves = content.waves
     latest = fieldwork(waves.tail(1))
     if not latest:
         return _NOT_STATED
@@ -103,11 +103,11 @@ def _dates(content: Content) -> str:
 
 
 def _size(content: Content) -> str:
-    used = content.tables["report-waves"]["n"][-1]
+    used = content.waves["n"][-1]
     forecast = f"The {content.kind} uses {counted(used, 'respondent')}{content.in_wave}."
-    if content.topline is None or content.wave not in content.topline["sample"]["wave"]:
+    if content.topline is None or content.wave not in content.topline.waves:
         return forecast
-    row = content.topline["sample"].filter(wave=content.wave).row(0, named=True)
+    row = content.topline.sample(content.wave)
     answered = f"{counted(row['used'], 'respondent')} answered{content.in_wave}, counting any who are undecided."
     if row["used"] == used:
         answered, forecast = f"{counted(used, 'respondent')}{content.in_wave}.", ""
@@ -126,18 +126,18 @@ def _unweighted(content: Content) -> str:
 
 def _waves(content: Content) -> list[Table]:
     """Each wave's dates, size and precision, if there are several."""
-    waves = content.tables["report-waves"]
+    waves = content.waves
     if waves.height == 1:
         return []
     columns: list[ColumnSpec] = [WAVE, ("From", "first_day", str), ("To", "last_day", str), ("Rows", "rows", whole)]
     columns.append(("Used", "n", whole))
     if content.topline is not None:
-        precision = content.topline["sample"].select("wave", "effective_n", "design_effect", "margin_of_error")
+        precision = content.topline.tables["sample"].select("wave", "effective_n", "design_effect", "margin_of_error")
         waves = waves.join(precision, "wave", "left", maintain_order="left")
         columns += [
             ("Effective size", "effective_n", whole),
             ("Design effect", "design_effect", lambda effect: number(effect, 2)),
-            ("Margin of error", "margin_of_error", lambda error: f"±{error:.1f}"),
+            ("Margin of error", "margin_of_error", plus_minus),
         ]
     return [table(waves, *columns, title="The waves")]
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from bbcast.elections.regions import WHOLE
 from bbcast.views import basis, outcome_words, words
+from bbcast.views.formats import chance, headed, sentences
 from bbcast.views.report.content import Content, fieldwork
 from bbcast.views.report.palette import INK
 from bbcast.views.report.sections.college import favourite, leading_college
 from bbcast.views.report.sections.forecast import trend_sentences
-from bbcast.views.report.sections.regions import tally
 from bbcast.views.report.sections.seats import leading_seats
 from bbcast.views.rows import last_wave, leading_method, leading_rows
-from bbcast.views.words import Row, chance
+from bbcast.views.words import Row
 
 
 class KeyNumber(NamedTuple):
@@ -35,13 +35,13 @@ def opening(polls: Sequence[Content]) -> Opening:
     content = polls[0]
     if len(polls) == 1:
         headline, paragraphs = _findings(content)
-        when = fieldwork(content.tables["report-waves"].tail(1)) or (content.wave if content.has_waves else "")
+        when = fieldwork(content.waves.tail(1)) or (content.wave if content.has_waves else "")
         numbers = _numbers(content, content.lead) if content.lead else []
         return Opening(_subject(content, when), headline, paragraphs, _byline(content), numbers)
     paragraphs = [basis.separate_polls(content.details)]
     for poll in polls:
         headline, more = _findings(poll)
-        paragraphs.append(words.sentences(f"{poll.wave}: {headline}.", *more))
+        paragraphs.append(sentences(f"{poll.wave}: {headline}.", *more))
     return Opening(_subject(content), f"{len(polls)} separate polls", paragraphs, _byline(content))
 
 
@@ -52,15 +52,13 @@ def _findings(content: Content) -> tuple[str, list[str]]:
     of_regions = row is None
     rows = content.lead_by_state if overall is None else leading_rows(last_wave(overall))
     method = leading_method(rows)
-    headline = _headline(content, tally(content) if row is None else words.standing(row, details))
+    headline = _headline(
+        content, words.tally(content.lead_by_state, details) if row is None else words.standing(row, details)
+    )
     if far := basis.far_from_the_poll(method, wave, details, of_regions):
         headline = f"{headline}. {far.removesuffix('.')}"
-    summary = words.sentences(
-        basis.basis(rows, details),
-        f"The poll covers too few {content.region}s for a national figure." if of_regions else "",
-        basis.anchoring(method, wave, details, of_regions),
-        basis.what_if(method, wave, details),
-    )
+    caveat = f"The poll covers too few {content.region}s for a national figure." if of_regions else ""
+    summary = basis.rests_on(rows, details, caveat)
     if row is None:
         return headline, [summary]
 
@@ -74,7 +72,7 @@ def _findings(content: Content) -> tuple[str, list[str]]:
 
 def _headline(content: Content, finding: str) -> str:
     region = content.only_region
-    where = f" in {content.region_name(region)}" if region and region != WHOLE else ""
+    where = f" in {content.place(region)}" if region and region != WHOLE else ""
     return f"{words.when(content.details)}{where}, {finding}"
 
 
@@ -90,18 +88,18 @@ def _subject(content: Content, when: str = "") -> str:
 def _byline(content: Content) -> str:
     poll = content.poll
     facts = {"Sponsor": poll.sponsor, "Conducted by": poll.pollster, "Population": poll.population, "Mode": poll.mode}
-    return " ".join(f"{heading}: {text.rstrip('.')}." for heading, text in facts.items() if text)
+    return headed(facts.items())
 
 
 def _numbers(content: Content, row: Row) -> list[KeyNumber]:
     details, margin, numbers = content.details, row["margin"], []
     if margin is not None:
         colour = content.leader_colour(margin)
-        interval = words.interval(row, details)
+        interval = words.interval(row["margin_low"], row["margin_high"], details)
         label = words.margin_name(details) if words.is_outsider(row, details) else "Margin"
         numbers.append(KeyNumber(label, words.lead(margin, details), interval or "No interval", colour))
     if row["p_lead"] is not None:
-        leader = row["leader"] or details.side_ahead(margin)
+        leader = words.front_runner(row, details)
         detail = "In votes" if content.details.is_election else "In the population"
         label = f"Chance {content.name(leader)} is ahead"
         numbers.append(KeyNumber(label, chance(row["p_leader"]), detail, content.colours[leader]))

@@ -4,9 +4,10 @@ import polars as pl
 
 from bbcast.settings.reading import QUESTIONS
 from bbcast.views import words
+from bbcast.views.formats import number
 from bbcast.views.report.charts.lines import over_waves
 from bbcast.views.report.content import Content, method_name
-from bbcast.views.report.palette import METHOD_STYLES, RESULT
+from bbcast.views.report.palette import METHOD_STYLES, with_result
 from bbcast.views.report.parts import Exhibit, Section
 from bbcast.views.report.sections.columns import MARGIN, METHOD, forecast_columns, wave_column
 from bbcast.views.report.tables import table
@@ -27,17 +28,16 @@ def _weights(content: Content) -> list[Exhibit]:
     overall = weights.select(pl.mean(*QUESTIONS)).row(0, named=True)
     by_wave = weights.unpivot(index="wave")
     on_average = ", ".join(f"{method_name(question).lower()} {overall[question]:.0f}%" for question in QUESTIONS)
-    return [
-        Exhibit(
-            "What the bootstrap listens to",
-            f"On average: {on_average}.",
-            {"Weight in percent": over_waves(by_wave, styles, "variable", ["value"])},
-            f"Each question's weight in the bootstrap forecast, averaged over the {content.region}s. "
-            "The weights are fitted to the answers alone, never to the result.",
-            [table(weights, *wave_column(content), *((method_name(each), each, words.number) for each in QUESTIONS))],
-            list(styles.values()),
-        )
-    ]
+    exhibit = Exhibit(
+        "What the bootstrap listens to",
+        f"On average: {on_average}.",
+        {"Weight in percent": over_waves(by_wave, styles, "variable", ["value"])},
+        f"Each question's weight in the bootstrap forecast, averaged over the {content.region}s. "
+        "The weights are fitted to the answers alone, never to the result.",
+        [table(weights, *wave_column(content), *((method_name(each), each, number) for each in QUESTIONS))],
+        list(styles.values()),
+    )
+    return [exhibit]
 
 
 def _own_against_polls(content: Content) -> list[Exhibit]:
@@ -54,15 +54,14 @@ def _own_against_polls(content: Content) -> list[Exhibit]:
         caption += " A flat line is one final average, repeated for every wave."
     if not rows.filter(method="own")["margin_low"].has_nulls():
         caption += f" The band is the {content.interval}."
-    return [
-        Exhibit(
-            "Own intention against other polls",
-            f"Own intention{content.during(own['wave'])} has {words.lead(own['margin'], content.details)} "
-            f"and the poll average {words.lead(polls['margin'], content.details)}.",
-            {content.margin_axis: over_waves(rows, styles, "method", MARGIN, signed=True, result=result)},
-            caption,
-            [table(rows, *wave_column(content), METHOD, *forecast_columns(content))],
-            [*styles.values()] if result is None else [*styles.values(), RESULT],
-            "In place of Figure S4",
-        )
-    ]
+    exhibit = Exhibit(
+        "Own intention against other polls",
+        f"Own intention{content.during(own['wave'])} has {words.lead(own['margin'], content.details)} "
+        f"and the poll average {words.lead(polls['margin'], content.details)}.",
+        {content.margin_axis: over_waves(rows, styles, "method", MARGIN, signed=True, result=result)},
+        caption,
+        [table(rows, *wave_column(content), METHOD, *forecast_columns(content))],
+        with_result(styles.values(), result),
+        "In place of Figure S4",
+    )
+    return [exhibit]

@@ -3,14 +3,16 @@
 from bisect import bisect
 
 import polars as pl
+from matplotlib.figure import Figure
 
 from bbcast.views import words
+from bbcast.views.formats import number, sentences, signed
 from bbcast.views.report.charts.canvas import Series, series
 from bbcast.views.report.charts.histogram import bins, histogram
 from bbcast.views.report.charts.rows import bars, dots
 from bbcast.views.report.charts.tiles import tile_map
 from bbcast.views.report.content import Content
-from bbcast.views.report.palette import BLANK, GREY, METHOD_STYLES, Style, tint
+from bbcast.views.report.palette import BLANK, METHOD_STYLES, Style, tint
 from bbcast.views.report.parts import Exhibit, Section
 from bbcast.views.report.sections.college import leading_college
 from bbcast.views.report.sections.columns import MARGIN, forecast_columns, margin_note, region_column
@@ -35,8 +37,13 @@ def section(content: Content) -> Section:
     return Section(f"The {content.region}s", exhibits)
 
 
-def tally(content: Content) -> str:
-    return words.tally(content.lead_by_state, content.details)
+def _overview(
+    content: Content, rows: pl.DataFrame, title: str, charts: dict[str, Figure], remark: str, key: list[Style]
+) -> Exhibit:
+    """An exhibit of every region, whichever kind of chart it has."""
+    finding = f"{words.tally(content.lead_by_state, content.details)}."
+    caption = sentences(content.by_method(leading_method(rows)), remark)
+    return Exhibit(title, finding, charts, caption, [_table(content, rows)], key)
 
 
 def _map(content: Content, rows: pl.DataFrame) -> Exhibit:
@@ -44,60 +51,54 @@ def _map(content: Content, rows: pl.DataFrame) -> Exhibit:
     for state, leader, lead, margin in rows.select("state", "leader", "lead", "margin").rows():
         is_side = leader in content.sides
         strength = strengths[bisect([5, 15], lead)] if is_side else 1
-        number = words.signed(margin if is_side else lead, decimals=1 if lead < 0.95 else 0)
-        tiles[state] = tint(content.colours[leader], strength) if leader else BLANK, number
+        text = signed(margin if is_side else lead, decimals=1 if lead < 0.95 else 0)
+        colour = tint(content.colours[leader], strength) if leader else BLANK
+        tiles[state] = colour, text
     key = _leader_key(content, rows.filter(~pl.col("leader").is_in(content.sides)))
     if content.sides:
-        first, second = (
-            [Style(f"{content.name(side)} {size}", tint(content.colours[side], _LEADS[size])) for size in _LEADS]
-            for side in content.sides
-        )
-        key = first[::-1] + second + key
-    caption = f"{_basis(content, rows)} All states, and DC, are drawn the same size."
+        first, second = content.sides
+        key = [*reversed(_shades(content, first)), *_shades(content, second), *key]
+    remark = "All states, and DC, are drawn the same size."
     if rows.height < 51:
-        caption += " Grey ones have no forecast."
-    return Exhibit(
-        "The map", f"{tally(content)}.", {_axis(content): tile_map(tiles)}, caption, [_table(content, rows)], key
-    )
+        remark += " Grey ones have no forecast."
+    return _overview(content, rows, "The map", {_axis(content): tile_map(tiles)}, remark, key)
+
+
+def _shades(content: Content, side: str) -> list[Style]:
+    colour = content.colours[side]
+    return [Style(f"{content.name(side)} {size}", tint(colour, strength)) for size, strength in _LEADS.items()]
 
 
 def _bars(content: Content, rows: pl.DataFrame) -> Exhibit:
     rows, leads = _ranked(content, rows)
-    charts = {_axis(content): bars(_names(content, rows), [leads], _colours(content, rows), bool(content.sides))}
-    caption = words.sentences(
-        _basis(content, rows), f"Lines are {content.interval}s." if rows["margin_low"].count() else ""
-    )
-    return Exhibit(
-        "Who leads where", f"{tally(content)}.", charts, caption, [_table(content, rows)], _leader_key(content, rows)
-    )
+    chart = bars(_names(content, rows), [leads], content.leader_colours(rows["leader"]), bool(content.sides))
+    remark = f"Lines are {content.interval}s." if rows["margin_low"].count() else ""
+    return _overview(content, rows, "Who leads where", {_axis(content): chart}, remark, _leader_key(content, rows))
 
 
 def _distribution(content: Content, rows: pl.DataFrame) -> Exhibit:
     """Too many regions for a bar each."""
     if content.sides:
         colours = content.leader_colour(1), content.leader_colour(-1)
+        axis = f"Percent of {content.region}s, by margin ({words.margin_name(content.details)})"
         chart = histogram(bins(rows["margin"].to_numpy(), 0), 0, "Level", colours, signed=True)
-        charts = {f"Percent of {content.region}s, by margin ({words.margin_name(content.details)})": chart}
     else:
         led = regions_led(rows).with_columns(percent=100 * pl.col("count") / rows.height)
-        percent = series(METHOD_STYLES[rows["method"][0]], led, "percent")
-        charts = {
-            f"Percent of {content.region}s led": bars(
-                [content.name(leader) for leader in led["leader"]], [percent], _colours(content, led)
-            )
-        }
-    caption = f"{_basis(content, rows)} The table has all {rows.height:,} {content.region}s."
-    return Exhibit(
-        "Who leads where", f"{tally(content)}.", charts, caption, [_table(content, rows)], _leader_key(content, rows)
-    )
+        shares = series(METHOD_STYLES[rows["method"][0]], led, "percent")
+        axis = f"Percent of {content.region}s led"
+        chart = bars(
+            [content.name(leader) for leader in led["leader"]], [shares], content.leader_colours(led["leader"])
+        )
+    remark = f"The table has all {rows.height:,} {content.region}s."
+    return _overview(content, rows, "Who leads where", {axis: chart}, remark, _leader_key(content, rows))
 
 
 def _closest(content: Content, every: pl.DataFrame) -> Exhibit:
     rows = every.sort("lead", maintain_order=True).head(_CLOSEST)
     gap = f"{rows['lead'][0]:.1f}" if rows["lead"][0] >= 0.05 else "under 0.1"
-    finding = f"The closest is {content.region_name(rows['state'][0])}, with {gap} points in it."
+    finding = f"The closest is {content.place(rows['state'][0])}, with {gap} points in it."
     rows, leads = _ranked(content, rows)
-    styles = [Style("", colour, "o") for colour in _colours(content, rows)]
+    styles = [Style("", colour, "o") for colour in content.leader_colours(rows["leader"])]
     charts = {_axis(content): dots(_names(content, rows), leads, styles, bool(content.sides))}
     caption = f"The {rows.height} smallest leads."
     if rows["margin_low"].count():
@@ -112,23 +113,15 @@ def _ranked(content: Content, rows: pl.DataFrame) -> tuple[pl.DataFrame, Series]
 
 
 def _names(content: Content, rows: pl.DataFrame) -> list[str]:
-    return [content.region_name(state) for state in rows["state"]]
+    return [content.place(state) for state in rows["state"]]
 
 
 def _axis(content: Content) -> str:
     return content.margin_axis if content.sides else "Lead over the runner-up, in points"
 
 
-def _basis(content: Content, rows: pl.DataFrame) -> str:
-    return f"By {content.forecast_name(leading_method(rows))}."
-
-
-def _colours(content: Content, rows: pl.DataFrame) -> list[str]:
-    return [content.colours.get(leader, GREY) for leader in rows["leader"]]
-
-
 def _leader_key(content: Content, rows: pl.DataFrame) -> list[Style]:
-    return [Style(f"{content.name(name)} leads", content.colours[name]) for name in regions_led(rows)["leader"]]
+    return content.leader_key(regions_led(rows)["leader"])
 
 
 def _table(content: Content, rows: pl.DataFrame) -> Table:
@@ -142,7 +135,7 @@ def _table(content: Content, rows: pl.DataFrame) -> Table:
         rows,
         region_column(content),
         ("Leader", "leader", content.name),
-        *([("Lead", "lead", words.number)] if needs_lead else []),
+        *([("Lead", "lead", number)] if needs_lead else []),
         *forecast_columns(content),
         title="" if is_folded else f"Every {content.region}",
         note=margin_note(content),

@@ -9,26 +9,25 @@ from bbcast.errors import counted, printable
 from bbcast.settings.reading import QUESTIONS
 from bbcast.views import crosstabs_words
 from bbcast.views.crosstabs import SMALL_MARK, SMALL_NOTE, Crosstab, Crosstabs, Kind
+from bbcast.views.formats import interval_name, sentences
 from bbcast.views.report.charts.canvas import series
 from bbcast.views.report.charts.rows import bars
 from bbcast.views.report.content import Content
-from bbcast.views.report.palette import BLUE, Style
+from bbcast.views.report.palette import BLUE, LIGHT_GREY, Style
 from bbcast.views.report.parts import Exhibit, Section
 from bbcast.views.report.sections.columns import in_words
 from bbcast.views.report.tables import Column, Table
-from bbcast.views.words import sentences
 
 # A smaller group's figures would come close to showing what one person said.
 _FEWEST_IN_A_GROUP = 10
 _MAX_BARS = 25
 _LONGEST_HEADING = 24
-_NO_OPTION = "#bdbdbd"  # the colour of the undecided
 
 
 def section(content: Content) -> Section:
-    if content.topline is None or content.wave not in content.topline["topline"]["wave"]:
+    tabs = content.topline
+    if tabs is None or not tabs.questions(content.wave):
         return Section("")
-    tabs = Crosstabs(content.topline)
     first, *others = tabs.questions(content.wave)
     with_crosstabs = [first, *(question for question in others if question not in QUESTIONS)]
     totals = [_totals(tabs, question, content.wave) for question in others if question in QUESTIONS]
@@ -36,7 +35,7 @@ def section(content: Content) -> Section:
     return Section(
         "What people said",
         [_question(content, tabs, question) for question in with_crosstabs],
-        [sentences(introduction, crosstabs_words.headline(content.topline, content.wave))],
+        [sentences(introduction, crosstabs_words.headline(tabs, content.wave))],
         tables=totals,
     )
 
@@ -50,20 +49,20 @@ def answers_chart(tabs: Crosstabs, question: str, wave: str, colours: dict[str, 
         rows = tabs.shares(question, wave, base)
     rows = rows[_order(tabs, question, rows["share"].to_list())]
     largest_first = rows.sort("share", descending=True, maintain_order=True)
-    caption = f"Lines are {tabs.details.level:g}% intervals, for sampling error alone."
+    caption = f"Lines are {interval_name(tabs.details.level)}s, for sampling error alone."
     if rows.height > _MAX_BARS:
         rows = largest_first.head(_MAX_BARS)
         caption += f" The chart has the {_MAX_BARS} commonest answers."
 
     names = [tabs.option_name(question, option) for option in rows["option"]]
-    fills = [colours.get(option, _NO_OPTION) for option in rows["option"]] if question in QUESTIONS else []
+    fills = [colours.get(option, LIGHT_GREY) for option in rows["option"]] if question in QUESTIONS else []
     chart = bars(names, [series(Style("", BLUE), rows, "share", "low", "high")], fills)
     top = largest_first.row(0, named=True)
     return Exhibit(
         tabs.title(question),
         f"{tabs.option_name(question, top['option'])} has the most, at {top['share']:.1f}%.",
         {f"Percent of {tabs.base_name(question, base)}": chart},
-        sentences(caption, crosstabs_words.blanks_sentence(tabs.blanks(question, wave))),
+        sentences(caption, crosstabs_words.blanks_sentence(tabs, question, wave)),
         [],
     )
 
@@ -80,7 +79,7 @@ def _question(content: Content, tabs: Crosstabs, question: str) -> Exhibit:
 
 def _totals(tabs: Crosstabs, question: str, wave: str) -> Table:
     crosstab = _in_order(tabs, question, tabs.by_base(question, wave))
-    return _table(crosstab, crosstabs_words.blanks_sentence(tabs.blanks(question, wave)))
+    return _table(crosstab, crosstabs_words.blanks_sentence(tabs, question, wave))
 
 
 def _order(tabs: Crosstabs, question: str, shares: Sequence[float | None]) -> list[int]:
