@@ -32,7 +32,9 @@ def with_carried(study: Study, fields: Sequence[str]) -> Iterator[tuple[Wave, Ca
             if lender == index:
                 carried[name] = answers
                 continue
-            rows, lent = matches[lender] = matches.get(lender) or _same_people(wave, study.waves[lender])
+            if lender not in matches:
+                matches[lender] = _same_people(wave, study.waves[lender])
+            rows, lent = matches[lender]
             if len(rows):
                 carried[name] = np.full((*answers.shape[:-1], len(wave.region)), np.nan)
                 carried[name][..., rows] = answers[..., lent]

@@ -15,6 +15,15 @@ from bbcast.stats.mix import question_weights
 from bbcast.stats.statistics import group_medians
 from bbcast.survey.wave import Wave
 
+_PARAMETERS = [
+    "own_slope",
+    "social_slope",
+    "independent_fraction",
+    "circle_size",
+    "reported_circle_size",
+    "common_evidence",
+    "independent_evidence",
+]
 _WEIGHTS = [f"weight_{question}" for question in QUESTIONS]
 
 
@@ -32,13 +41,8 @@ def fit_tables(study: Study) -> Result:
     if unfit:
         study.log.warn(f"Left out {wave_name(listed(wave.label for wave in unfit))}: {needs}.")
 
-    schema = columns(
-        *("wave", "state", "n", "own_slope", "social_slope", "independent_fraction"),
-        *("circle_size", "reported_circle_size", "common_evidence", "independent_evidence"),
-        *(f"intercept_{option}" for option in study.election.options),
-        *(*_WEIGHTS, "fit"),
-    )
-    parameters = frame(schema, rows)
+    intercepts = [f"intercept_{option}" for option in study.election.options]
+    parameters = frame(columns("wave", "state", "n", *_PARAMETERS, *intercepts, *_WEIGHTS, "fit"), rows)
     by_wave = parameters.group_by("wave", maintain_order=True).agg(pl.col(_WEIGHTS).mean())
     overall = parameters.select(pl.lit("all").alias("wave"), pl.col(_WEIGHTS).mean())
     return study.result({"parameters": parameters, "weights": pl.concat([by_wave, overall])}, {})

@@ -28,11 +28,10 @@ def hidden_voter_tables(study: Study, wanted: Collection[str]) -> Result:
         cause = f"no wave asks about hidden voters, in columns such as {listed(f'{reason}_dem' for reason in REASONS)}"
         raise BbcastError(cause, "Add them, or name them in a codebook", study.waves[0].files)
     missing = _missing(study)
-    making = set(wanted) - set(missing)
+    possible = set(wanted) - set(missing)
     rows: dict[str, Rows] = {name: [] for name in ("prevalence", "states", "poll_error", "split", "regression")}
     usable = False
     for wave, answers in with_carried(study, REASONS):
-        errors = social_errors(study, wave) if "split" in making else None
         estimates = _estimates(study, wave, answers) if wave.asks("social") else {}
         if not estimates:
             study.log.note(
@@ -41,14 +40,14 @@ def hidden_voter_tables(study: Study, wanted: Collection[str]) -> Result:
             continue
         usable = True
         found: dict[str, Rows] = {}
-        if "prevalence" in making:
+        if "prevalence" in possible:
             found["prevalence"] = _prevalence(study, wave, estimates)
-        if making & {"states", "poll_error"}:
+        if possible & {"states", "poll_error"}:
             found["states"] = [_states(study, wave, estimates)]
-            found["poll_error"] = [_poll_error(found["states"][0])] if "poll_error" in making else []
-        if errors is not None:
-            found["split"] = _split(study, wave, estimates, errors)
-        if "regression" in making and wave.asks("own"):
+            found["poll_error"] = [_poll_error(found["states"][0])] if "poll_error" in possible else []
+        if "split" in possible:
+            found["split"] = _split(study, wave, estimates)
+        if "regression" in possible and wave.asks("own"):
             found["regression"] = _regressions(study, wave, answers)
         for name, new in found.items():
             rows[name] += [{"wave": wave.label} | each for each in new]
@@ -106,34 +105,28 @@ def _prevalence(study: Study, wave: Wave, estimates: Estimates) -> Rows:
         means = group_means(values, wave.region, len(study.regions), wave.weight)
         has = (means.n > 0) & (population > 0)
         share = ratio(population[has], population[has].sum())
-        percent, variance = (share @ means.mean[has], share**2 @ means.variance[has]) if has.any() else (np.nan, np.nan)
-        rows.append(
-            {
-                "reason": reason,
-                "option": option,
-                "n": means.n[has].sum(),
-                "percent": 100 * percent,
-                "se": 100 * np.sqrt(variance),
-            }
-        )
+        row = {"reason": reason, "option": option, "n": means.n[has].sum()}
+        if has.any():
+            row["percent"] = 100 * (share @ means.mean[has])
+            row["se"] = 100 * np.sqrt(share**2 @ means.variance[has])
+        rows.append(row)
     return rows
 
 
 def _states(study: Study, wave: Wave, estimates: Estimates) -> dict[str, Any]:
     election, regions = study.election, len(study.regions)
     by_state = {pair: 100 * group_means(values, wave.region, regions).mean for pair, values in estimates.items()}
-    n = group_sums(wave.region, regions, np.logical_or.reduce([~np.isnan(values) for values in estimates.values()]))
-    found = {"state": study.names, "n": n, "gap": n * np.nan, "poll_error": n * np.nan}
+    has_estimate = np.logical_or.reduce([~np.isnan(values) for values in estimates.values()])
+    n = group_sums(wave.region, regions, has_estimate)
+    found = {"state": study.names, "n": n, "gap": np.full(regions, np.nan), "poll_error": np.full(regions, np.nan)}
     for option in election.options:
-        found[f"hidden_{option}"] = _mean_of(
-            [means for (_, each), means in by_state.items() if each == option], regions
-        )
+        by_reason = [means for (_, each), means in by_state.items() if each == option]
+        found[f"hidden_{option}"] = _mean_of(by_reason, regions)
     if rivals := _rivals(study):
         # Reason by reason, so that one asked of a single option can't tilt the gap.
-        pairs = [(by_state.get((reason, rivals[0])), by_state.get((reason, rivals[1]))) for reason in REASONS]
-        found["gap"] = _mean_of(
-            [second - first for first, second in pairs if first is not None and second is not None], regions
-        )
+        first, second = rivals
+        of_both = [reason for reason in REASONS if (reason, first) in by_state and (reason, second) in by_state]
+        found["gap"] = _mean_of([by_state[reason, second] - by_state[reason, first] for reason in of_both], regions)
     if (polls := election.polls_for(wave.label)) and election.results:
         found["poll_error"] = 100 * election.margin_of(polls.states - election.results.states)
     shown = study.in_order(n > 0)
@@ -151,8 +144,8 @@ def _poll_error(states: dict[str, Any]) -> dict[str, Any]:
     return {"states": known.sum(), **line._asdict()}
 
 
-def _split(study: Study, wave: Wave, estimates: Estimates, errors: Floats) -> Rows:
-    rows = []
+def _split(study: Study, wave: Wave, estimates: Estimates) -> Rows:
+    errors, rows = social_errors(study, wave), []
     for reason in REASONS:
         both = [estimates[reason, each] for each in _rivals(study) or () if (reason, each) in estimates]
         if both:
@@ -166,7 +159,8 @@ def _regressions(study: Study, wave: Wave, answers: Carried) -> Rows:
     voters, rows = ~np.isnan(own[0] + social[0]), []
     for reason, hiding in answers.items():
         for option, rival in ((first, second), (second, first)):
-            if (who := voters & ~np.isnan(hiding[option])).any():
+            who = voters & ~np.isnan(hiding[option])
+            if who.any():
                 predictors = [own[option], social[option] - social[rival]]
                 fitted = ordinary_least_squares([100 * each[who] for each in predictors], 100 * hiding[option][who])
                 keys = {"reason": reason, "option": options[option], "n": who.sum()}

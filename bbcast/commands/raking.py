@@ -12,7 +12,7 @@ from bbcast.result import Rows
 from bbcast.stats.rake import Target, TrimTooLow, Unreachable, design_effect, rake, workable_trim
 
 
-class Summary(NamedTuple):
+class RakingSummary(NamedTuple):
     """What raking did to one wave's weights."""
 
     wave: str
@@ -26,7 +26,7 @@ class Summary(NamedTuple):
 class Raked(NamedTuple):
     weights: Floats  # NaN where the starting weight is
     balance: Rows
-    summaries: list[Summary]
+    summaries: list[RakingSummary]
 
 
 class WaveRows(NamedTuple):
@@ -56,7 +56,7 @@ def rake_waves(
         raked.weights[rows] = after
         raked.balance.extend(_balance(label, variables, targets, before, after))
         effects = design_effect(before), design_effect(after)
-        raked.summaries.append(Summary(label, len(rows), *effects, after.min(), after.max()))
+        raked.summaries.append(RakingSummary(label, len(rows), *effects, after.min(), after.max()))
     if too_low:
         raise _trim_error(variables, *max(too_low, key=lambda each: each[0]))
     return raked

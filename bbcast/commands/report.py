@@ -16,7 +16,7 @@ from bbcast.commands import hidden_voters, representativeness
 from bbcast.commands.details import Provenance, details_of
 from bbcast.commands.fit import fit_tables
 from bbcast.commands.forecast import forecast_results
-from bbcast.commands.report_topline import Columns, report_topline, topline_columns
+from bbcast.commands.report_topline import ColumnNames, report_topline, topline_columns
 from bbcast.commands.request import Request
 from bbcast.commands.study import FOR_FIT, FOR_FORECASTS, FOR_HIDDEN_VOTERS, FOR_REPRESENTATIVENESS, Study, open_study
 from bbcast.commands.topline import topline_details
@@ -41,9 +41,14 @@ _WAVES: dict[str, Any] = {
     "last_day": pl.Date,
     "asked": pl.List(pl.String),
 }
+_PROBLEMS = {
+    "n": pl.Int64,
+    **dict.fromkeys(["unit", "effect", "problem", "level", "files", "columns"], pl.String),
+    "in_forecast": pl.Boolean,
+}
 
 
-def report_tables(waves: Inputs, settings: Settings, by: Columns = None, question: Columns = None) -> Result:
+def report_tables(waves: Inputs, settings: Settings, by: ColumnNames, question: ColumnNames) -> Result:
     """Tables named like `national-college`. Only the topline's may be empty.
 
     `report-waves`, `report-problems` and the details hold no folder names and no cells, as the page gets passed around.
@@ -51,17 +56,14 @@ def report_tables(waves: Inputs, settings: Settings, by: Columns = None, questio
     layouts: list[Layout] = []
     log = Log(settings.strict, spare=_OPTIONAL)
     study = open_study(waves, settings, _FIELDS, log, layouts, for_topline=topline_columns(by, question))
-    warnings = _warnings(log)
+    before_the_topline = set(_warnings(log))
     topline = report_topline(study, by, question)
+    of_the_topline = set(_warnings(log)) - before_the_topline
     study = replace(study, survey=study.survey._replace(topline=None))  # to free its rows
-    of_the_topline = set(_warnings(log)) - set(warnings)
     results = forecast_results(study, _request(study))
     warnings = [text for text in _warnings(log) if text not in of_the_topline]
-    tables = {f"{command}-{name}": table for command, result in results.items() for name, table in result.items()}
-    for command, result in results.items():
-        if (since_first := details_of(result).since_first) is not None:
-            tables[f"{command}-since_first"] = since_first
-    tables |= _side_analyses(study)
+
+    tables = _forecast_tables(results) | _side_analyses(study)
     tables = {name: table for name, table in tables.items() if table.height}
     tables |= {"report-waves": _waves(study), "report-left_out": _left_out(study), "report-problems": _problems(log)}
     if topline is not None:
@@ -84,7 +86,7 @@ def _warnings(log: Log) -> list[str]:
 
 def _request(study: Study) -> Request:
     """What the page shows. Earlier waves are only in its trend, so most of their draws can be spared."""
-    latest = {poll[-1] for poll in study.series.polls}
+    latest = study.series.latest
     # A wave's rows are in order of region.
     of_one_region = [wave.region[0] == wave.region[-1] for wave in study.waves if wave.label in latest]
     states = ["states", "shares", "accuracy"]
@@ -96,6 +98,14 @@ def _request(study: Study) -> Request:
     is_of_states = all(of_one_region) and study.regions.us and study.election.parliament is None
     nation = () if is_of_states else wanted_tables("national", None)
     return Request(states, nation, latest_only, every_method=False)
+
+
+def _forecast_tables(results: dict[str, Result]) -> dict[str, pl.DataFrame]:
+    tables = {f"{command}-{name}": table for command, result in results.items() for name, table in result.items()}
+    for command, result in results.items():
+        if (since_first := details_of(result).since_first) is not None:
+            tables[f"{command}-since_first"] = since_first
+    return tables
 
 
 def _side_analyses(study: Study) -> dict[str, pl.DataFrame]:
@@ -139,18 +149,10 @@ def _going_without(command: str, log: Log, say: Callable[[str], None]) -> Iterat
 
 
 def _waves(study: Study) -> pl.DataFrame:
-    rows = [
-        (
-            wave.label,
-            len(wave.region),
-            ", ".join(wave.questions),
-            wave.tally.rows,
-            wave.first_day,
-            wave.last_day,
-            sorted(wave.asked),
-        )
-        for wave in study.waves
-    ]
+    rows = []
+    for wave in study.waves:
+        used, questions = len(wave.region), ", ".join(wave.questions)
+        rows.append((wave.label, used, questions, wave.tally.rows, wave.first_day, wave.last_day, sorted(wave.asked)))
     return pl.DataFrame(rows, _WAVES, orient="row")
 
 
@@ -160,22 +162,20 @@ def _left_out(study: Study) -> pl.DataFrame:
 
 
 def _problems(log: Log) -> pl.DataFrame:
-    rows = [
-        (
-            sum(len(each.lines) for each in problems),
-            *(kind.unit, kind.effect, kind.reason, kind.level),
-            listed(dict.fromkeys(Path(each.file).name for each in problems), 2),
-            listed(dict.fromkeys(each.column for each in problems if each.column), 2),
-            not _is_beside_the_forecast(kind),
-        )
-        for kind, problems in sorted(log.by_kind().items(), key=lambda pair: pair[0].level != "warning")
-    ]
-    schema = {"n": pl.Int64} | dict.fromkeys(["unit", "effect", "problem", "level", "files", "columns"], pl.String)
-    return pl.DataFrame(rows, schema | {"in_forecast": pl.Boolean}, orient="row")
+    """A row for each kind, with the warnings first."""
+    rows = []
+    for kind, problems in sorted(log.by_kind().items(), key=lambda pair: pair[0].level != "warning"):
+        count = sum(len(each.lines) for each in problems)
+        files = listed(dict.fromkeys(Path(each.file).name for each in problems), 2)
+        names = listed(dict.fromkeys(each.column for each in problems if each.column), 2)
+        in_forecast = not _is_beside_the_forecast(kind)
+        rows.append((count, kind.unit, kind.effect, kind.reason, kind.level, files, names, in_forecast))
+    return pl.DataFrame(rows, _PROBLEMS, orient="row")
 
 
 def _is_beside_the_forecast(kind: Kind) -> bool:
-    return kind.effect.startswith(beside_the_forecast(kind._replace(effect="")).effect)
+    opening = beside_the_forecast(kind._replace(effect="")).effect
+    return kind.effect.startswith(opening)
 
 
 def _for_readers(warning: str) -> str:

@@ -14,25 +14,25 @@ from bbcast.settings.reading import QUESTIONS
 from bbcast.settings.topline import ToplineOptions, column_names
 from bbcast.survey.read import Survey
 
-Columns = str | Sequence[str] | None
+ColumnNames = str | Sequence[str] | None
 
 # Of each, the first that the poll has is used.
 _DEMOGRAPHICS = (("age",), ("sex", "gender"), ("race",), ("education", "degree"))
 _MAX_USUAL_GROUPS = 20
 
 
-def topline_columns(by: Columns, question: Columns) -> list[str]:
+def topline_columns(by: ColumnNames, question: ColumnNames) -> list[str]:
     """The columns that the reader should try to bring along."""
     usual = [name for names in _DEMOGRAPHICS for name in names]
     return columns_to_read([*(usual if by is None else column_names(by)), *column_names(question)])
 
 
-def report_topline(study: Study, by: Columns, question: Columns) -> Result | None:
+def report_topline(study: Study, by: ColumnNames, question: ColumnNames) -> Result | None:
     """The topline, without any column that cannot be read. None if there can be none."""
     survey, settings = study.survey.topline, study.settings
     if survey is None:
         return None
-    latest = {poll[-1] for poll in study.series.polls}
+    latest = study.series.latest
     demographics = study.demographics or Demographics.load(settings.demographics, Log())
     if by is None:
         variables = list(_demographics(survey, demographics))

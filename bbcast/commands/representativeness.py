@@ -30,19 +30,20 @@ def representativeness_tables(study: Study, wanted: Collection[str]) -> Result:
     if not is_asked(study):
         cause = "no wave has age, education, or a circle's shares such as circle_age_18_29"
         raise BbcastError(cause, "Add them, or name them in a codebook", study.waves[0].files)
-    demographics, missing = study.demographics, _missing(study)
+    demographics, needs = study.demographics, _split_needs(study)
+    missing = {"split": needs} if needs else {}
     assert demographics is not None
-    known = _has_demographics(study)
-    shares = {
-        variable: demographics.shares(variable, study.regions, study.log) for variable in CIRCLES.values() if known
-    }
+    shares = {}  # by variable: each state's, and the nation's
+    if _has_demographics(study):
+        shares = {variable: demographics.shares(variable, study.regions, study.log) for variable in CIRCLES.values()}
+    with_split = "split" in wanted and not needs
     rows: dict[str, Rows] = {name: [] for name in _SCHEMAS}
     for wave, answers in with_carried(study, _FIELDS):
-        errors = social_errors(study, wave) if "split" in wanted and "split" not in missing else None
+        errors = social_errors(study, wave) if with_split and wave.asks("social") else None
         for circle, variable in CIRCLES.items():
             keys, levels = {"wave": wave.label, "variable": variable}, demographics.levels(variable)
             if "demographics" in wanted and (circle in answers or variable in answers):
-                population = 100 * _population(study, wave, *shares[variable]) if known else None
+                population = 100 * _population(study, wave, *shares[variable]) if shares else None
                 found = _sample_and_circle(wave, answers, circle, len(levels))
                 rows["demographics"].append(keys | found | {"level": levels, "population": population})
             if errors is not None and circle in answers:
@@ -64,19 +65,16 @@ def _has_demographics(study: Study) -> bool:
     return study.regions.us or study.settings.election is not None or study.settings.demographics is not None
 
 
-def _missing(study: Study) -> dict[str, str]:
-    for has, needs in [
-        (study.election.results, NEEDS_RESULTS),
-        (_has_demographics(study), "--demographics"),
-        (
-            any(wave.asks(circle) for wave in study.waves for circle in CIRCLES),
-            "the circle_age or circle_education columns",
-        ),
-        (any(wave.asks("social") for wave in study.waves), "the social_<option> columns"),
-    ]:
-        if not has:
-            return {"split": needs}
-    return {}
+def _split_needs(study: Study) -> str | None:
+    if study.election.results is None:
+        return NEEDS_RESULTS
+    if not _has_demographics(study):
+        return "--demographics"
+    if not any(wave.asks(circle) for wave in study.waves for circle in CIRCLES):
+        return "the circle_age or circle_education columns"
+    if not any(wave.asks("social") for wave in study.waves):
+        return "the social_<option> columns"
+    return None
 
 
 def _population(study: Study, wave: Wave, by_state: Floats, nation: Floats) -> Floats:

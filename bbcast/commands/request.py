@@ -27,9 +27,10 @@ class Request(NamedTuple):
         return self._replace(states=set(self.states).difference(tables), nation=set(self.nation).difference(tables))
 
     def of_earlier_wave(self) -> "Request":
-        scores = ["accuracy"] if "states" in self.latest_only else []  # it would draw the states for their coverage
-        states = set(self.states).difference(self.latest_only, scores)
-        return self._replace(states=states, nation=set(self.nation).difference(self.latest_only))
+        earlier = self.without(self.latest_only)
+        if "states" in self.latest_only:  # their accuracy would draw them after all, for its coverage
+            return earlier._replace(states=set(earlier.states) - {"accuracy"})
+        return earlier
 
 
 def missing_tables(study: Study) -> dict[str, str]:

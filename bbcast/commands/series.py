@@ -13,9 +13,18 @@ class Series(NamedTuple):
     previous: dict[str, str]  # for each wave that has one, the last before it that shares a region
     polls: list[list[str]]  # the waves of each separate poll, ending in its latest
 
+    @property
+    def latest(self) -> set[str]:
+        """The last wave of each poll."""
+        return {poll[-1] for poll in self.polls}
+
     def since(self, label: str) -> dict[str, str]:
         """Like `previous`, but with this wave for every later one of its poll."""
-        return {later: label for poll in self.polls if label in poll for later in poll[poll.index(label) + 1 :]}
+        later: list[str] = []
+        for poll in self.polls:
+            if label in poll:
+                later += poll[poll.index(label) + 1 :]
+        return dict.fromkeys(later, label)
 
 
 def series_of(waves: Sequence[Wave], regions: int, ordered: bool) -> Series:

@@ -11,14 +11,13 @@ from bbcast.stats.statistics import above_median
 from bbcast.survey.wave import Wave
 
 
-def social_errors(study: Study, wave: Wave) -> Floats | None:
+def social_errors(study: Study, wave: Wave) -> Floats:
     """Each respondent's share error and absolute margin error, in points; NaN without an answer or a result."""
     election = study.election
-    if election.results is None or not wave.asks("social"):
-        return None
+    assert election.results is not None
     misses = wave.shares("social")
     misses -= election.results.states.take(wave.region, axis=1)
-    of_shares = share_error(misses, np.zeros(1), election.options, election.results.lacks)
+    of_shares = share_error(misses, election.options, election.results.lacks)
     return np.stack([100 * of_shares, 100 * np.abs(election.margin_of(misses))])
 
 

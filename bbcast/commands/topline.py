@@ -78,28 +78,20 @@ def read_and_tabulate(inputs: Inputs, settings: Settings, options: ToplineOption
     """The topline of these files."""
     log = Log(settings.strict)
     layouts: list[Layout] = []
-    names = [*column_names(options.by), *column_names(options.question)]
+    by, extra = column_names(options.by), column_names(options.question)
+    names = [*by, *extra]
     fields, named = fields_read_by("topline"), columns_to_read(names)
     survey = read_survey(
         inputs, settings, fields, {}, log, layouts, columns=named, everyone=True, needs_question=not names
     )
-    made_up = any(MADE_UP in layout.header for layout in layouts)
-    return topline_tables(survey, options, log, made_up)
-
-
-def topline_tables(survey: Survey, options: ToplineOptions, log: Log, made_up: bool = False) -> Result:
-    """The topline of waves that have been read, with the columns that `options` names.
-
-    The undecided and the blanks are in it only if they were read with `everyone`.
-    """
     demographics = Demographics.load(options.demographics, log)
-    by, extra = column_names(options.by), column_names(options.question)
     if ALL in by:
         raise UsageError(f"{ALL} names the whole sample in the tables", f"Spell the column {ALL.upper()}, or rename it")
-    labelled = {name_key(name): labelled_column(survey, name, demographics) for name in distinct_names([*by, *extra])}
+    labelled = {name_key(name): labelled_column(survey, name, demographics) for name in distinct_names(names)}
     variables = [labelled[name_key(name)] for name in distinct_names(by)]
     questions = [labelled[name_key(name)] for name in distinct_names(extra) if name not in QUESTIONS]
     _note_blanks(variables, log)
+    made_up = any(MADE_UP in layout.header for layout in layouts)
     return tabulate(survey, variables, questions, options, log, made_up)
 
 
@@ -181,7 +173,7 @@ class _WaveTables:
     def add_sample(self, answered: Bools) -> None:
         """The wave's size and precision, for those who answered its first question."""
         wave = self._wave
-        base = Base(Banner(wave.frame.height, []), self._weights * answered, self._sample_size)
+        base = Base(self._banner, self._weights * answered, self._sample_size)
         used, effective_n = base.n[0], base.effective_n[0]
         self._rows["sample"].append(
             {

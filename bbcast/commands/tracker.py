@@ -22,7 +22,9 @@ class Tracker:
         self._study, self._national = study, national
         series = study.series
         self._compared_with = series.since(study.since) if study.since else series.previous
-        self._first_of = {} if study.since else {poll[-1]: poll[0] for poll in series.polls if len(poll) > 2}
+        self._first_of: dict[str, str] = {}  # by each poll's latest wave, unless that is the one before it
+        if not study.since:
+            self._first_of = {poll[-1]: poll[0] for poll in series.polls if len(poll) > 2}
         self.asked_differently: set[tuple[str, str]] = set()  # pairs of an earlier wave and a later
         self._to_come = {wave.label for wave in study.waves}
         self._models: dict[str, Model] = {}

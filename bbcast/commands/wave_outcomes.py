@@ -32,11 +32,12 @@ class WaveOutcomes:
     def __init__(self, study: Study, forecasts: WaveForecasts, request: Request) -> None:
         self._study, self._election, self._settings = study, study.election, study.settings
         self.model, self.label = forecasts.model, forecasts.label
-        self.is_latest = any(poll[-1] == self.label for poll in study.series.polls)
+        self.is_latest = self.label in study.series.latest
         self.request = request if self.is_latest else request.of_earlier_wave()
         self._states = {each.method: each for each in forecasts.states}
         self._nation = {each.method: each for each in forecasts.nation}
-        self._kept = {national: [each.method for each in forecasts.kept(national)] for national in (False, True)}
+        self._kept_states = {each.method for each in forecasts.kept(national=False)}
+        self._kept_nation = {each.method for each in forecasts.kept(national=True)}
         self._outcomes = {method: self._plan(method) for method in self._states if not METHODS[method].yardstick}
         if self._settings.draws:
             run_draws(self.model, self._outcomes, study.given)
@@ -46,8 +47,9 @@ class WaveOutcomes:
 
     def forecasts(self, national: bool) -> list[Forecast]:
         """The nation's or the states' forecasts that --method keeps."""
-        by_method = self._nation if national else self._states
-        return [by_method[method] for method in self._kept[national] if method in by_method]
+        if national:
+            return [each for each in self._nation.values() if each.method in self._kept_nation]
+        return [each for each in self._states.values() if each.method in self._kept_states]
 
     def is_drawn(self, forecast: Forecast) -> bool:
         """Whether the request wants more of this forecast than its point."""
@@ -125,8 +127,8 @@ class WaveOutcomes:
         """What to gather from a method's draws."""
         request, outcomes = self.request, Outcomes()
         states, nation = self._states[method], self._nation.get(method)
-        of_states = method in self._kept[False] and self.is_drawn(states)
-        of_nation = nation is not None and method in self._kept[True] and self.is_drawn(nation)
+        of_states = method in self._kept_states and self.is_drawn(states)
+        of_nation = nation is not None and method in self._kept_nation and self.is_drawn(nation)
         if of_nation and "seats" in request.nation:
             outcomes.seats = self._seats(states)
         if not self._settings.draws:

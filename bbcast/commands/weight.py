@@ -9,7 +9,7 @@ from bbcast import progress
 from bbcast.arrays import Floats, sort_by
 from bbcast.commands.census_targets import census_variables
 from bbcast.commands.passthrough import own_columns, own_requests
-from bbcast.commands.raking import Summary, WaveRows, rake_waves
+from bbcast.commands.raking import RakingSummary, WaveRows, rake_waves
 from bbcast.commands.targets import GivenTargets, read_targets
 from bbcast.errors import UsageError, wave_name
 from bbcast.io.cells import Cells, read_cells
@@ -35,9 +35,9 @@ from bbcast.survey.unread import refuse_unread_states, refuse_unread_weight
 _BALANCE = columns("wave", "variable", "level", "before", "after", "target")
 
 
-def raking_summaries(result: Result) -> list[Summary]:
+def raking_summaries(result: Result) -> list[RakingSummary]:
     """What a result of `weight` says of each wave's weights."""
-    summaries: list[Summary] = result.about["raking"]
+    summaries: list[RakingSummary] = result.about["raking"]
     return summaries
 
 

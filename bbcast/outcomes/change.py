@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bbcast.arrays import Floats, Ints, group_sums, ratio
+from bbcast.arrays import Floats, Ints, group_sums, one_ahead, ratio
 from bbcast.io.problems import Log
 from bbcast.methods import METHODS
 from bbcast.methods.core.batch import Batch
@@ -89,7 +89,10 @@ def _drawn_moves(
     matched = matches.rows, matches.other_rows
     batches: dict[str, list[Floats]] = {method: [] for method in methods}
     count = 0
-    for old_sums, new_sums in paired_sums(before.sample.terms, after.sample.terms, matched, settings.draws, rng):
+    sums = paired_sums(before.sample.terms, after.sample.terms, matched, settings.draws, rng)
+    if for_test:  # otherwise the first batch is usually the last
+        sums = one_ahead(sums)  # its thread reads `rng`, so this one may only spawn from it
+    for old_sums, new_sums in sums:
         old_rng, new_rng = rng.spawn(2)
         old_batch = Batch(before.sample, old_sums, old_rng, for_states=not national)
         new_batch = Batch(after.sample, new_sums, new_rng, for_states=not national)

@@ -1,5 +1,6 @@
 """Two waves cut down to what both have, so that a change of questionnaire, coverage or size is no move."""
 
+import operator
 from dataclasses import replace
 
 import numpy as np
@@ -131,11 +132,17 @@ def _with_gaps_filled(old: Ints, new: Ints, matches: Matches) -> tuple[Ints, Int
 
 def _with_poll(model: Model, poll: Poll, settings: Settings, days: float) -> Model:
     sample = model.sample
-    if list(map(id, _arrays(poll))) == list(map(id, _arrays(sample.poll))):
+    if _is_uncut(poll, sample.poll):
         if days == sample.days and settings is sample.settings:
             return model
         poll = sample.poll
     return Model(Sample(sample.wave, poll, sample.election, settings, settings.draws > 0, days))
+
+
+def _is_uncut(poll: Poll, whole: Poll) -> bool:
+    """Whether it has the very arrays of the whole poll."""
+    arrays, all_arrays = _arrays(poll), _arrays(whole)
+    return len(arrays) == len(all_arrays) and all(map(operator.is_, arrays, all_arrays))
 
 
 def _arrays(poll: Poll) -> list[object]:

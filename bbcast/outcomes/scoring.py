@@ -16,9 +16,8 @@ _METHOD_ORDER = pl.col("method").cast(pl.Enum(list(METHODS)))
 _ERRORS = {"share_mae": pl.col("share_error").mean(), "margin_mae": _ERROR.abs().mean(), "bias": _ERROR.mean()}
 
 
-def share_error(shares: Floats, actual: Floats, options: Sequence[str], lacks: Sequence[str]) -> Floats:
+def share_error(errors: Floats, options: Sequence[str], lacks: Sequence[str]) -> Floats:
     """The mean absolute error over options, the first axis. Those that the results lack count as `other`."""
-    errors = shares - actual
     if lacks:
         is_other = np.array([option in (*lacks, OTHER) for option in options])
         errors = np.concatenate([errors[~is_other], errors[is_other].sum(0, keepdims=True)])

@@ -1,4 +1,4 @@
-"""A forecast as rows: its margin with interval and score, its shares, and its draws."""
+"""A forecast as rows: its margin with interval and score, its leader, its shares, and its draws."""
 
 from typing import Any
 
@@ -9,11 +9,12 @@ from bbcast.elections.election import Election
 from bbcast.methods.core.forecast import Forecast
 from bbcast.methods.core.swing import Swing
 from bbcast.outcomes.college import College
-from bbcast.outcomes.leaders import leader_columns
 from bbcast.outcomes.scoring import share_error
 from bbcast.outcomes.summary import Summary
 
 Columns = dict[str, Any]
+
+_TIE = 1e-11
 
 
 def main_columns(forecast: Forecast, drawn: Summary | None, shown: Ints, election: Election) -> Columns:
@@ -30,7 +31,7 @@ def main_columns(forecast: Forecast, drawn: Summary | None, shown: Ints, electio
     for option, shares in zip(election.options, point, strict=True):
         columns[f"share_{option}"] = 100 * shares
     columns |= _margin_columns(forecast, drawn, shown, election)
-    return columns | leader_columns(forecast, drawn, shown, election)
+    return columns | _leader_columns(forecast, drawn, shown, election)
 
 
 def _margin_columns(forecast: Forecast, drawn: Summary | None, shown: Ints, election: Election) -> Columns:
@@ -41,13 +42,26 @@ def _margin_columns(forecast: Forecast, drawn: Summary | None, shown: Ints, elec
     return columns
 
 
+def _leader_columns(forecast: Forecast, drawn: Summary | None, shown: Ints, election: Election) -> Columns:
+    """Each state's leader (None in a tie), its points over the runner-up, and its chance of being first."""
+    shares = election.contenders.shares(forecast.point[:, shown])
+    first = shares.argmax(0)
+    runner_up, top = np.sort(shares, axis=0)[-2:]
+    leader = np.array(election.contenders.names, object)[first]
+    leader[top - runner_up < _TIE] = None
+    columns = {"leader": leader, "leader_margin": 100 * (top - runner_up)}
+    if drawn:
+        columns["p_leader"] = drawn.p_first[first, shown]
+    return columns
+
+
 def race_columns(
     forecast: Forecast, drawn: Summary | None, college: College | None, shown: Ints, election: Election
 ) -> Columns:
     """A row for each state, the likeliest tipping point first, and then the closest."""
     assert election.electoral_votes is not None
     p_tipping = college.p_tipping if college else np.full(len(election.regions), np.nan)
-    lead = leader_columns(forecast, None, shown, election)["leader_margin"]
+    lead = _leader_columns(forecast, None, shown, election)["leader_margin"]
     shown = shown[np.lexsort((lead, -np.nan_to_num(p_tipping[shown])))]
     columns = {"state": election.names[shown], "votes": election.electoral_votes[shown], "p_tipping": p_tipping[shown]}
     return columns | _margin_columns(forecast, drawn, shown, election)
@@ -64,7 +78,7 @@ def score_columns(forecast: Forecast, shown: Ints, election: Election, national:
     return {
         "actual_margin": actual_margin,
         "margin_error": 100 * election.margin_of(point) - actual_margin,
-        "share_error": 100 * share_error(point, actual, election.options, results.lacks),
+        "share_error": 100 * share_error(point - actual, election.options, results.lacks),
     }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bbcast.commands.raking import Summary
+from bbcast.commands.raking import RakingSummary
 from bbcast.commands.weight import raking_summaries
 from bbcast.errors import counted, listed
 from bbcast.result import Result
@@ -31,7 +31,7 @@ def view(result: Result) -> Iterator[Part]:
     yield "A pipe or -o FILE.csv gets the rows with their new weights."
 
 
-def _by_wave(summaries: list[Summary]) -> Grid:
+def _by_wave(summaries: list[RakingSummary]) -> Grid:
     columns = [
         Column("wave", [each.wave for each in summaries], label=True),
         Column("people", [whole(each.people) for each in summaries]),
