@@ -9,7 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
-from bbcast.errors import BbcastError, listed
+from bbcast.errors import BbcastError, listed, not_written
 from bbcast.io.formats import open_table
 from bbcast.io.problems import Log
 from bbcast.io.sources import Source, is_frame, one_source, read_bytes
@@ -66,7 +66,9 @@ class _Trial:
         """The draft, with each guess that the reader refuses marked as such."""
         offered = [guess for guess in self.draft.guesses if guess.readings]
         sure = self.draft.sure
-        if not self._refusal(sure) and (len(sure) == len(offered) or not self._refusal(offered)):
+        has_uncertain = len(offered) > len(sure)
+        is_refused = self._refusal(sure) or (has_uncertain and self._refusal(offered))
+        if not is_refused:
             return self.draft
         if refusal := self._refusal([]):  # the file is at fault, whatever a codebook says
             content = str(self.source.content) if isinstance(self.source.content, Path) else self.source.name
@@ -125,7 +127,7 @@ def _summarise(draft: Draft, log: Log) -> None:
     for guess in draft.guesses:
         if guess.refusal:
             effect = "The draft does not run until it is mended" if guess.sure else "The draft leaves it out"
-            sources = sources_of(guess.columns or guess.related)
+            sources = sources_of(guess.found_in)
             log.warn(f"{guess.field} cannot be read from {sources}: {guess.refusal}. {effect}.")
     hinted = dict.fromkeys(guess.field for guess in draft.guesses if guess.field not in [*mapped, *uncertain])
     if "state" in hinted:
@@ -153,5 +155,4 @@ def write_new(path: Path, text: str) -> None:
     except OSError as error:
         if is_created:
             path.unlink(missing_ok=True)
-        cause = f"could not write: {(error.strerror or str(error)).lower()}"
-        raise BbcastError(cause, "Check the path, its permissions and the free space", str(path)) from None
+        raise not_written(error, str(path)) from None

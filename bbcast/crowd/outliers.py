@@ -18,8 +18,9 @@ def refuse_outliers(crowd: Judgements, questions: Questions, lines: Ints) -> Non
     if found is None:
         return
     cell, usual = found
-    row = cell % len(crowd.question)
-    response = "estimate" if cell == row else "guess"
+    rows = len(crowd.question)
+    row = cell % rows
+    response = "estimate" if cell < rows else "guess"
     which = f" to question {quoted(questions.names[crowd.question[row]])}" if questions.column else ""
     raise BbcastError(
         f"{answers[cell]:g} is far beyond the other answers{which}, which are around {usual:g}",

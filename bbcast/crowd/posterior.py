@@ -32,7 +32,7 @@ def posterior(crowd: Judgements, settings: PivotSettings) -> dict[str, Floats]:
         possible = total > 0
         if settings.family == "binomial":
             possible &= total < size
-        shared, private, total = np.where(possible, [shared, private, total], np.nan)
+        shared, private, total = (np.where(possible, values, np.nan) for values in (shared, private, total))
 
     half_level = settings.level / 200
     tails = np.array([[0.5 - half_level], [0.5 + half_level]])

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bbcast.arrays import Floats, ratio
 from bbcast.crowd import methods
@@ -16,7 +17,7 @@ from bbcast.result import Result, columns, frame
 from bbcast.settings.options import Input
 from bbcast.settings.pivot import PivotSettings
 
-SCHEMAS = {
+_SCHEMAS = {
     "estimates": columns("question", "method", "judges", "estimate", "truth", "error"),
     "accuracy": columns("method", "questions", "rmse", "mae"),
     "reduction": columns("question", "method", "truth", "reduction"),
@@ -70,7 +71,7 @@ def pivot_tables(file: Input, settings: PivotSettings, wanted: Collection[str]) 
         missing["deviation"] = f"the columns {' and '.join(OPTIMAL)}"
 
     frames = {}
-    for name, schema in SCHEMAS.items():
+    for name, schema in _SCHEMAS.items():
         if name in wanted:
             frames[name] = frame(schema, [] if name in missing else [tables[name]])
     return Result(
@@ -123,19 +124,19 @@ def _scored(by_method: dict[str, Floats], crowd: Judgements, questions: Question
     reduction = absolute_error[:, :1] - absolute_error[:, 1:]  # the mean comes first
     scored = np.count_nonzero(~np.isnan(error), axis=0)
 
-    def flat(**arrays: Any) -> Columns:
-        """Columns with a row per question and method."""
-        arrays |= {"question": questions.names[:, None], "truth": truth[:, None]}
-        shape = (len(questions), len(arrays["method"]))
-        return {name: np.broadcast_to(values, shape).flatten() for name, values in arrays.items()}
+    def by_question_and_method(method: NDArray[Any], **values: NDArray[Any]) -> Columns:
+        """Columns with a row for each question and method."""
+        arrays = {"question": questions.names[:, None], "method": method, "truth": truth[:, None], **values}
+        shape = (len(questions), len(method))
+        return {name: np.broadcast_to(array, shape).flatten() for name, array in arrays.items()}
 
     return {
-        "estimates": flat(method=method, judges=crowd.judges[:, None], estimate=estimate, error=error),
+        "estimates": by_question_and_method(method, judges=crowd.judges[:, None], estimate=estimate, error=error),
         "accuracy": {
             "method": method,
             "questions": scored,
             "rmse": np.sqrt(ratio(np.nansum(error**2, axis=0), scored)),
             "mae": ratio(np.nansum(absolute_error, axis=0), scored),
         },
-        "reduction": flat(method=method[1:], reduction=reduction),
+        "reduction": by_question_and_method(method[1:], reduction=reduction),
     }

@@ -19,8 +19,8 @@ _NOT_ASKED = Kind("truth", "left out", "the crowd file has no such question")
 def read_truth(given: Input, questions: Questions, limits: tuple[float, float], log: Log) -> Floats:
     """NaN where it is unknown. A crowd of one question needs no question column here."""
     table = open_lookup(given, "--truth", ("question", "truth"), log)
-    both_name_questions = questions.column is not None and table.find("question") is not None
-    by_question = len(questions) > 1 or both_name_questions
+    both_have_the_column = questions.column is not None and table.find("question") is not None
+    by_question = len(questions) > 1 or both_have_the_column
     label_columns = locate(table, ["question"], _NEEDED) if by_question else {}
     lookup = read_columns(table, label_columns, locate(table, ["truth"], _NEEDED))
     low, high = limits

@@ -13,9 +13,9 @@ from bbcast.simulation.panel import Panel, cutoff
 _OWN_SLOPE, _SOCIAL_SLOPE = 0.076, 0.145
 _CIRCLE_LEAN, _WINNER_LEAN = 0.6, 1.44  # a state's lean as each question sees it, before answers are cut at 0 and 100
 _CIRCLE_TILT = 0.75  # how much of the tilt of a state's panellists their contacts share
-_CIRCLE_SPREAD = (1.45, 0.75)  # in probits, from the narrowest circle to the broadest
+_CIRCLE_SD = (1.45, 0.75)  # in probits, from the narrowest circle to the broadest
 _LIKE_MINDED = 0.7  # the correlation of a circle's lean with its owner's
-_NEWS_SPREAD = 0.143
+_NEWS_SD = 0.143
 _WAVERING = 0.15  # the part of a lean that is new in each wave
 _TORN = 0.06  # within this of indifference, people split their own vote
 
@@ -37,15 +37,15 @@ def form_beliefs(country: Country, people: Panel, mood: float, rng: np.random.Ge
     lean = _wavered(people.lean, _WAVERING, rng)
     own = np.clip(0.5 + (lean + cutoff(own_margin + country.tilt)[state]) / (2 * _TORN), 0, 1)
 
-    spread = np.interp(people.breadth, (0, 1), _CIRCLE_SPREAD)
+    sd = np.interp(people.breadth, (0, 1), _CIRCLE_SD)
     circle = _LIKE_MINDED * lean + (1 - _LIKE_MINDED**2) ** 0.5 * _wavered(people.circle_lean, 0.5, rng)
-    # The root keeps the state's mean the same at every spread.
-    social = ndtr(cutoff(social_margin + _CIRCLE_TILT * country.tilt)[state] * np.sqrt(1 + spread**2) + spread * circle)
+    # The root keeps the state's mean the same for every standard deviation.
+    social = ndtr(cutoff(social_margin + _CIRCLE_TILT * country.tilt)[state] * np.sqrt(1 + sd**2) + sd * circle)
 
     # The paper's regression, with the intercept that gives the state its mean.
     common = (1 + nation + _WINNER_LEAN * state_lean) / 2
     common -= (_OWN_SLOPE * (1 + own_margin) + _SOCIAL_SLOPE * (1 + social_margin)) / 2
-    news = _NEWS_SPREAD * _wavered(people.news_lean, 0.6, rng)
+    news = _NEWS_SD * _wavered(people.news_lean, 0.6, rng)
     winner = np.clip(common[state] + _OWN_SLOPE * own + _SOCIAL_SLOPE * social + news, 0, 1)
 
     other = country.other[state]

@@ -27,12 +27,13 @@ def typed(shares: Floats, rng: np.random.Generator) -> Floats:
     dem = rounded(shares[0] / (shares[0] + shares[1]) * (1 - other / 100), step)
     boxes = np.stack([dem, 100 - other - dem, np.where(blank, np.nan, other)])
 
-    luck = rng.random(n)
-    who = np.flatnonzero(luck < _SMALL_SLIP + _LARGE_SLIP)
-    size = np.where(
-        luck[who] < _LARGE_SLIP, 5 * rng.integers(5, 11, len(who)), rng.integers(1, 4, len(who)) * step[who]
-    )
-    box, slip = rng.integers(0, 2, len(who)), size * rng.choice([-1, 1], len(who))
-    # A slip that would leave 0 to 100 goes the other way.
-    boxes[box, who] += np.where(np.abs(boxes[box, who] + slip - 50) > 50, -slip, slip)
+    chance = rng.random(n)
+    who = np.flatnonzero(chance < _SMALL_SLIP + _LARGE_SLIP)
+    large = 5 * rng.integers(5, 11, len(who))
+    small = step[who] * rng.integers(1, 4, len(who))
+    size = np.where(chance[who] < _LARGE_SLIP, large, small)
+    box = rng.integers(0, 2, len(who))
+    slip = size * rng.choice([-1, 1], len(who))
+    slipped = boxes[box, who] + slip
+    boxes[box, who] += np.where((slipped < 0) | (slipped > 100), -slip, slip)  # the other way if it would not fit
     return boxes

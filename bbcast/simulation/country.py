@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bbcast.arrays import Floats
-from bbcast.elections.demographics import VARIABLES
+from bbcast.elections.demographics import VARIABLES, Demographics
 from bbcast.elections.presets import PRESETS, bundled, election_day
 from bbcast.elections.sources import preset_population
+from bbcast.io.problems import Log
 
 OPTIONS = ("dem", "rep", "other")
 
@@ -31,7 +32,7 @@ class Country:
     past_other: Floats
     poll_error: Floats  # of the published average, 0 where there is none
     bias: float  # shared by the three questions
-    tilt: Floats
+    tilt: Floats  # how far each state's panellists lean from the state
 
     @property
     def nation(self) -> float:
@@ -39,39 +40,41 @@ class Country:
 
 
 def make_country(election: str, rng: np.random.Generator) -> Country:
-    preset, states = PRESETS[election], [row["state"] for row in bundled("states")]
+    preset = PRESETS[election]
+    states = [row["state"] for row in bundled("states")]
     population = preset_population(preset)
     by_state = dict(zip(population.labels["state"], population.numbers["adults"], strict=True))
     adults = np.array([by_state[state] for state in states])
     adults /= adults.sum()
 
-    def scatter(spread: float) -> Floats:
+    def state_errors(sd: float) -> Floats:
         """Wider in small states, and 0 over the nation."""
-        errors = rng.normal(0, spread, len(states)) * np.minimum((adults * len(states)) ** -0.25, 1)
+        errors = rng.normal(0, sd, len(states)) * np.minimum((adults * len(states)) ** -0.25, 1)
         return np.asarray(errors - adults @ errors)
 
     # A midterm has no baseline, but its voters still recall the last presidential race.
     past_margin, past_other = _result(preset.baseline or f"us-president-{election_day(election).year - 2}", states)
     margin, other = _result(preset.results, states)
-    drifted = past_margin + rng.normal(0, _NATIONAL_DRIFT) + scatter(_STATE_DRIFT)
+    drifted = past_margin + rng.normal(0, _NATIONAL_DRIFT) + state_errors(_STATE_DRIFT)
     dem, rep = _by_state("polls", states, ["dem", "rep"], year=preset.polls)
-    rows = [row for row in bundled("demographics") if row["state"] == "US"]
-    levels = {name: [row["level"] for row in rows if row["variable"] == name] for name in VARIABLES}
+    census = Demographics.load(None, Log())
+    levels = {name: census.levels(name) for name in VARIABLES}
+    demographics = {}
+    for name in VARIABLES:
+        by_level = [_by_state("demographics", states, ["share"], level=level) for level in levels[name]]
+        demographics[name] = np.vstack(by_level)
     return Country(
-        states,
-        adults,
-        levels,
-        {
-            name: np.vstack([_by_state("demographics", states, ["share"], level=level) for level in levels[name]])
-            for name in VARIABLES
-        },
-        np.where(np.isnan(margin), drifted, margin),
-        np.where(np.isnan(other), past_other, other),
-        past_margin,
-        past_other,
-        np.nan_to_num((dem - rep) / (dem + rep) - margin),
-        rng.uniform(*_NATIONAL_BIAS),
-        scatter(_STATE_TILT),
+        states=states,
+        adults=adults,
+        levels=levels,
+        demographics=demographics,
+        margin=np.where(np.isnan(margin), drifted, margin),
+        other=np.where(np.isnan(other), past_other, other),
+        past_margin=past_margin,
+        past_other=past_other,
+        poll_error=np.nan_to_num((dem - rep) / (dem + rep) - margin),
+        bias=rng.uniform(*_NATIONAL_BIAS),
+        tilt=state_errors(_STATE_TILT),
     )
 
 

@@ -41,7 +41,8 @@ def simulate_waves(settings: SimulationSettings) -> Result:
     def block_waves(block: tuple[int, np.random.Generator]) -> list[pl.DataFrame]:
         start, rng = block
         n = min(_BLOCK, settings.respondents - start)
-        panel = recruit(country, round(start / _ANSWERING) + 1 + np.arange(round(n / _ANSWERING)), rng)
+        first_id = round(start / _ANSWERING) + 1
+        panel = recruit(country, first_id + np.arange(round(n / _ANSWERING)), rng)
         frames = []
         for wave, mood in enumerate(moods):
             people = panel.take(_who_answers(panel, n, rng))
@@ -56,10 +57,11 @@ def simulate_waves(settings: SimulationSettings) -> Result:
     starts = range(0, settings.respondents, _BLOCK)
     blocks = list(in_threads(block_waves, zip(starts, rng.spawn(len(starts)), strict=True)))
     table = pl.concat([block[wave] for wave in range(settings.waves) for block in blocks], how="diagonal")
-    return _announced(table, settings)
+    return _as_result(table, settings)
 
 
-def _announced(table: pl.DataFrame, settings: SimulationSettings) -> Result:
+def _as_result(table: pl.DataFrame, settings: SimulationSettings) -> Result:
+    """The table, marked as made up in a column, a note and its title."""
     what = f"{counted(settings.waves, 'wave')} of {counted(settings.respondents, 'respondent')}, {settings.election}"
     log = Log()
     log.note(f"These answers are made up ({what}). They say nothing about any election or method.")
@@ -74,8 +76,10 @@ def _who_answers(panel: Panel, n: int, rng: np.random.Generator) -> Ints:
     return np.sort(np.argsort(reluctance)[:n])
 
 
-def _answers(country: Country, people: Panel, mood: float, long: bool, rng: np.random.Generator) -> list[pl.Series]:
-    beliefs, n = form_beliefs(country, people, mood, rng), len(people.id)
+def _answers(country: Country, people: Panel, mood: float, is_long: bool, rng: np.random.Generator) -> list[pl.Series]:
+    """One wave's columns. A long questionnaire also has the hidden-voter and circle questions."""
+    n = len(people.id)
+    beliefs = form_beliefs(country, people, mood, rng)
     percents = {
         **_by_option("own", adding_up(beliefs.own)),
         "own_turnout": np.where(rng.random(n) < _SURE_TO_VOTE, 100, rounded(0.95 * rng.beta(1.2, 0.8, n))),
@@ -83,9 +87,9 @@ def _answers(country: Country, people: Panel, mood: float, long: bool, rng: np.r
         "social_turnout": rounded(rng.beta(4, 1.1, n)),
         **_by_option("winner", typed(beliefs.winner, rng)),
     }
-    extra = (
-        hidden_voters(country, people, beliefs.social, rng) | circle_demographics(country, people, rng) if long else {}
-    )
+    extra = {}
+    if is_long:
+        extra = hidden_voters(country, people, beliefs.social, rng) | circle_demographics(country, people, rng)
     return [
         pl.Series("id", people.id, pl.Int32),
         _labelled("state", people.state, country.states),

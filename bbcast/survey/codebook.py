@@ -227,8 +227,13 @@ class _Parser:
             if not _within(value, 0, math.inf if is_amount else 100):
                 raise self.book.error(at, f"{value!r} is no number in range", "Give shares and turnouts from 0 to 100")
             return float(value)
+        return self._shares(at, value)
+
+    def _shares(self, at: str, value: Any) -> dict[str, float]:
+        """What an answer to a whole question gives each option, in percent."""
         shares = {value: 100} if isinstance(value, str) else value
-        if not isinstance(shares, dict) or not all(name_key(o) and _within(s, 0, 100) for o, s in shares.items()):
+        is_table = isinstance(shares, dict)
+        if not is_table or not all(name_key(name) and _within(share, 0, 100) for name, share in shares.items()):
             raise self.book.error(at, f"{value!r} is no answer", "Give an option, or shares as { dem = 55, rep = 45 }")
         if not 80 <= sum(shares.values()) <= 120:
             raise self.book.error(at, f"the shares add up to {sum(shares.values()):g}", "Give them in percent")

@@ -20,7 +20,6 @@ from bbcast.survey.layout import SourceColumn, export_source, source_column
 from bbcast.survey.levels import in_band
 
 OUTSIDE_THE_FILTER = "outside the filter"
-NOT_A_RESPONSE = "a preview, test or spam response"
 
 # Qualtrics writes either the labels or the codes.
 _TEST_STATUSES = {
@@ -31,7 +30,8 @@ _TEST_STATUSES = {
     "imported spam",
     "offline survey preview",
 }
-_TEST_LABELS = {"status": _TEST_STATUSES, "response_type": _TEST_STATUSES, "distributionchannel": {"preview", "test"}}
+_STATUS_NAMES = ("status", "response_type")
+_TEST_LABELS = dict.fromkeys(_STATUS_NAMES, _TEST_STATUSES) | {"distributionchannel": {"preview", "test"}}
 _TEST_STATUS_CODES = {"1", "2", "8", "9", "12", "17"}
 
 
@@ -57,7 +57,7 @@ class Filter:
             is_test = pl.select(pl.any_horizontal(tests)).to_series()
             if is_test.any():
                 log.note(f"Skipped {counted(int(is_test.sum()), 'preview, test or spam response')} in {table.name}.")
-                yield NOT_A_RESPONSE, is_test
+                yield "a preview, test or spam response", is_test
         for condition in self.conditions:
             matches = [self._matches(cells, source, condition) for source in self._sources(table, condition)]
             is_match = pl.select(pl.any_horizontal(matches)).to_series()
@@ -97,14 +97,15 @@ class Filter:
         return [export_source(table, self.book, condition.column)]
 
     def _matches(self, cells: Cells, source: SourceColumn, condition: Condition) -> pl.Series:
+        """Which rows have one of the condition's values in this column."""
         labels = cells.labels(source.position)
         written = distinct(labels)
         seen = self._seen.setdefault(condition, set())
         seen.update(source.value_labels.get(key(label), label) for label in written)
-        names = {source.entry.key, condition.column}
-        if not {"wave", "date"}.isdisjoint(map(name_key, names)):
+        names = {name_key(source.entry.key), name_key(condition.column)}
+        if names & {"wave", "date"}:
             self.picks_waves = True
-        aliases = self.past_aliases if "past_vote" in map(name_key, names) else {}
+        aliases = self.past_aliases if "past_vote" in names else {}
         wanted = {_value_key(value): _value_key(value, aliases) for value in _values(condition, seen)}
         # Under our own name for a column, a code that the codebook changes no longer means itself.
         by_meaning_only = source.entry.values is not None and name_key(condition.column) != name_key(source.name)
@@ -116,7 +117,7 @@ class Filter:
                 meanings = [each for each in meanings if each]  # a cell that is not listed is no blank
             keys = {_value_key(each, aliases) for each in meanings}
             met = {value for value, value_key in wanted.items() if value_key in keys}
-            if "age" in map(name_key, names) and key(label).isdecimal():
+            if "age" in names and key(label).isdecimal():
                 met |= {value for value in wanted if in_band(int(key(label)), value)}
             return met
 
@@ -154,7 +155,8 @@ def _value_key(value: str, aliases: Mapping[str, str] | None = None) -> str:
 def _is_test(table: Table, cells: Cells, position: int) -> pl.Series:
     name = name_key(table.header[position])
     tests = _TEST_LABELS[name]
-    if tests is _TEST_STATUSES and not {"responseid", "response_id"}.isdisjoint(map(name_key, table.header)):
+    is_from_qualtrics = any(name_key(each) in ("responseid", "response_id") for each in table.header)
+    if name in _STATUS_NAMES and is_from_qualtrics:
         tests = tests | _TEST_STATUS_CODES
     labels = table.with_value_labels(position, cells.labels(position))
     return map_labels(labels, lambda label: key(label) in tests, pl.Boolean)

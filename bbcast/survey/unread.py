@@ -5,16 +5,18 @@ from contextlib import suppress
 
 from bbcast.elections.regions import fips_states, us_state
 from bbcast.errors import BbcastError
-from bbcast.io.labels import as_text
+from bbcast.io.labels import as_text, occurring
 from bbcast.io.table import ColumnType, Table
 from bbcast.io.text import is_blank, key, name_key
 from bbcast.survey.codebook import Codebook
 from bbcast.survey.layout import Layout
 
 WEIGHT_NAME = re.compile(
-    r"weight|wgt|wght|expansion|(^|_)(wts?|w8|raked|vikt|vekt|vægt|poids|peso|pesos|pond|waga)\d*($|_)|(^|_)wt[a-z]*\d*$|^[a-z]{3,}wt\d*$|^.wt$"
-    r"|gewicht|ponder|pondér"
+    r"weight|wgt|wght|expansion|gewicht|ponder|pondér"
+    r"|(^|_)(wts?|w8|raked|vikt|vekt|vægt|poids|peso|pesos|pond|waga)\d*($|_)"
+    r"|(^|_)wt[a-z]*\d*$|^[a-z]{3,}wt\d*$|^.wt$"
 )
+STATE_CODES_NAME = re.compile(r"state(?!ment)|fips")  # of a column whose numbers may be FIPS codes
 _STATE_NAME = re.compile(r"state(?!ment)|fips|stusps|(^|_)(st|region|location|residence)($|_)")
 _ALSO_WORDS = {"ok", "ma", "ms", "md", "de", "id", "in", "me", "or", "hi", "ne", "ar", "pa", "al"}  # degrees, languages
 
@@ -22,7 +24,9 @@ _ALSO_WORDS = {"ok", "ma", "ms", "md", "de", "id", "in", "me", "or", "hi", "ne",
 def refuse_unread_weight(table: Table, layout: Layout, book: Codebook) -> None:
     for position in _unread(table, layout, book):
         name = table.header[position].strip()
-        if WEIGHT_NAME.search(name_key(name)) and len(name_key(name).split("(")[0].split("_")) <= 5:  # not a question
+        words = name_key(name).split("(")[0].split("_")
+        is_a_question = len(words) > 5
+        if WEIGHT_NAME.search(name_key(name)) and not is_a_question:
             cure = f'In a codebook (--map), write weight = "{name}" or ignore = ["{name}"]. Or pass --weighting none'
             raise BbcastError("this looks like a survey weight, but is not read as one", cure, table.where(name))
 
@@ -46,10 +50,12 @@ def _cells_to_judge(table: Table, positions: list[int]) -> dict[int, list[str]]:
     named = [position for position in positions if _STATE_NAME.search(name_key(table.header[position]))]
     cells: dict[int, list[str]] = {}
     with suppress(BbcastError):  # a column that nobody asked for must not cost the file
-        cells |= zip(positions, table.sample(positions) if positions else [], strict=True)
+        if positions:
+            cells.update(zip(positions, table.sample(positions), strict=True))
         if named:
             whole = table.load(dict.fromkeys(named, ColumnType.LABEL))
-            cells |= {each: as_text(whole[str(each)].unique().drop_nulls().head(500)).to_list() for each in named}
+            for position in named:
+                cells[position] = as_text(occurring(whole[str(position)]).head(500)).to_list()
     return cells
 
 
@@ -60,7 +66,7 @@ def _as_states(name: str, labels: set[str]) -> str | None:
     if 2 * len(states) > len(labels) and is_plain:
         return f'"{name}"'
     codes = [label for label in labels if key(label) in fips_states()]
-    asks_state = re.search(r"state(?!ment)|fips", name_key(name)) and (len(name) < 20 or re.search("liv|resid", name))
+    asks_state = STATE_CODES_NAME.search(name_key(name)) and (len(name) < 20 or re.search("liv|resid", name))
     if asks_state and 2 * len(codes) > len(labels):
         return f'{{ from = "{name}", codes = "fips" }} (if they are FIPS codes)'
     return None

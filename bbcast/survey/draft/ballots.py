@@ -74,6 +74,10 @@ class Ballot:
     def answers(self, *kinds: Kind) -> list[Answer]:
         return [answer for answer, choice in self.choices.items() if choice.kind in kinds]
 
+    @property
+    def is_yes_or_no(self) -> bool:
+        return bool(self.answers(Kind.SIDE))
+
     def an_answer_says(self, pattern: str) -> bool:
         return any(re.search(pattern, answer.words) for answer in self.choices)
 
@@ -109,11 +113,11 @@ class Ballot:
     def is_own_vote(self) -> bool:
         """Whether its words show that it is the respondent's own vote, or at least name no other subject."""
         column = self.column
-        if self.answers(Kind.SIDE) and self.offers_not_to_vote:
+        if self.is_yes_or_no and self.offers_not_to_vote:
             return True
         if column.says(_IS_A_QUESTION) and len(column.words.split()) > 3:
             return column.says(_ASKS_YOU) or self.an_answer_says(r"^i (\w+ )?vot")
-        return column.is_opaque or any(map(column.says, [subjects.VOTE, _NAMES_A_CHOICE, r"\bpres", subjects.EARLIER]))
+        return column.is_opaque or column.says(subjects.VOTE, _NAMES_A_CHOICE, r"\bpres", subjects.EARLIER)
 
     @property
     def is_a_rating(self) -> bool:
@@ -181,7 +185,7 @@ def could_be_a_ballot(column: Column) -> bool:
         return False
     if column.is_opaque and column.is_coded:
         return False
-    if any(map(column.says, [subjects.CONTACTS, subjects.SOMEBODY_ELSE, _LEANERS])):
+    if column.says(subjects.CONTACTS, subjects.SOMEBODY_ELSE, _LEANERS):
         return False
     words = re.sub(r"\b(even )?if you( are|re)? not sure|\bclosest\b", "", column.words)
     return not re.search(_NOT_A_VOTE, words)
@@ -200,18 +204,16 @@ def _is_us_vote(ballot: Ballot) -> bool:
 def _is_other_vote(ballot: Ballot) -> bool:
     column = ballot.column
     has_vote_name = re.fullmatch(_VOTE_NAME, column.name_words) is not None and column.says(subjects.VOTE)
-    asks_whom = column.says(_ASKS_WHOM) and column.says(rf"{subjects.VOTE}|candidate.* you prefer|first preference")
+    asks_whom = column.says(_ASKS_WHOM) and column.says(subjects.VOTE, r"candidate.* you prefer|first preference")
     if column.is_coded:
         return len(column.answers) <= 20 and (asks_whom or has_vote_name)
-    if ballot.answers(Kind.SIDE):
+    if ballot.is_yes_or_no:
         return _is_referendum_vote(ballot)
     named = ballot.answers(Kind.NAMED)
-    if len(named) < 2:
-        return False
-    if ballot.is_a_rating:
+    if len(named) < 2 or ballot.is_a_rating:
         return False
     parties = sum(re.search(_PARTY_NAME, answer.words) is not None for answer in named)
-    could_be_about_voting = column.is_opaque or column.says(subjects.VOTE) or column.says(subjects.EARLIER)
+    could_be_about_voting = column.is_opaque or column.says(subjects.VOTE, subjects.EARLIER)
     return asks_whom or has_vote_name or (parties >= 2 and could_be_about_voting)
 
 

@@ -47,17 +47,17 @@ def guess_boxes(columns: list[Column], contest: Contest, known_options: Collecti
     groups += _groups_by_total([column for column in numeric if column not in grouped])
 
     guesses = [_guess(group, contest, known_options) for group in groups]
-    found = sorted(filter(None, guesses), key=lambda guess: not guess.sure)
     by_question: dict[str, Guess] = {}
     hints = []
-    for guess in found:
-        first = by_question.setdefault(guess.field, guess) if guess.readings else None
-        if first is None:
+    for guess in sorted(filter(None, guesses), key=lambda guess: not guess.sure):
+        if not guess.readings:
             hints.append(guess)
-        elif first is not guess:
-            note = f"These boxes could also be the {guess.field} question."
-            hints.append(hint(guess.field, note, guess.columns))
+        elif guess.field not in by_question:
+            by_question[guess.field] = guess
+        else:
+            hints.append(hint(guess.field, f"These boxes could also be the {guess.field} question.", guess.columns))
             if guess.sure:
+                first = by_question[guess.field]
                 by_question[guess.field] = replace(first, sure=False, note="Another set of boxes could be this too.")
     return [*by_question.values(), *hints]
 
@@ -133,7 +133,8 @@ def _groups_by_total(columns: list[Column]) -> list[list[Column]]:
             total = total + shares[end - 1]
             if columns[end - 1].position != columns[end - 2].position + 1 or np.mean(total > 101) > 0.4:
                 break
-            fit = _fit([total], _EXACT) if total.max() > 2 else _fit(shares[start:end], _EXACT)
+            # Boxes of fractions can add up to a whole number, so only the boxes themselves show what they are.
+            fit = _fit([total] if total.max() > 2 else shares[start:end], _EXACT)
             if fit > best_fit:
                 best_fit, best_end = fit, end
         if best_end > start + 1:
@@ -166,7 +167,6 @@ def _guess(group: list[Column], contest: Contest, known_options: Collection[str]
     named = next((question for question in QUESTIONS if all(column.is_named(question) for column in group)), None)
     labels = [box_spelling(column.name) for column in group] if named else _box_labels(group)
     choices = choices_of(labels)
-    is_us = any(choice.kind is Kind.MAJOR for choice in choices)
     if named:
         return _read(named, group, choices, doubt="")
 
@@ -177,6 +177,7 @@ def _guess(group: list[Column], contest: Contest, known_options: Collection[str]
     if any(choice.kind is Kind.UNCLEAR for choice in choices) or all(column.is_opaque for column in group):
         note = 'These add up to 100. If they are shares of a vote, give each a line such as social_dem = "COLUMN".'
         return hint(question or "own, social or winner", note, group)
+    is_us = any(choice.kind is Kind.MAJOR for choice in choices)
     known = {name_key(option) for option in known_options}
     shares_options = sum(name_key(choice.option) in known for choice in choices if choice.kind is Kind.NAMED) >= 2
     if not (is_us or shares_options or re.search(subjects.VOTE, shared)):

@@ -94,13 +94,13 @@ def is_no_answer(label: str) -> bool:
     return is_negative or re.search(_NO_ANSWER, words_of(label)) is not None
 
 
-def is_dont_know(label: str) -> bool:
+def _is_dont_know(label: str) -> bool:
     return re.search(_DONT_KNOW, words_of(label)) is not None
 
 
 def says_nothing(label: str) -> bool:
     """Whether a label is a refusal or a don't-know."""
-    return is_no_answer(label) or is_dont_know(label)
+    return is_no_answer(label) or _is_dont_know(label)
 
 
 def says_voted(label: str) -> bool:
@@ -199,7 +199,7 @@ def _major(label: str) -> Choice | None:
 def _choice(label: str) -> Choice:
     name = plain_label(label)
     words = words_of(name)
-    if is_dont_know(name):
+    if _is_dont_know(name):
         return Choice(Kind.UNDECIDED, UNDECIDED)
     if is_no_answer(label) or says_voted(name):
         return Choice(Kind.NO_ANSWER)

@@ -21,7 +21,7 @@ from bbcast.survey.codebook import Codebook
 from bbcast.survey.fields import our_column
 from bbcast.survey.layout import header_score
 
-MAX_ANSWERS = 130  # enough for ages in years
+_MAX_ANSWERS = 130  # enough for ages in years
 _MAX_SHOWN_ANSWERS = 60
 _LONGEST_WORDING = 1000
 
@@ -65,6 +65,14 @@ class Answer(NamedTuple):
         """Whether it is a number that nothing explains."""
         return is_number(self.label)
 
+    @property
+    def has_label(self) -> bool:
+        return self.label != self.cell
+
+    @property
+    def is_yes(self) -> bool:
+        return re.match(r"(yes|true|ja|oui|si)\b", self.words) is not None
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -85,8 +93,9 @@ class Column:
         """The words of its name and its wording."""
         return f"{self.name_words} {words_of(self.wording)}".strip()
 
-    def says(self, pattern: str) -> bool:
-        return re.search(pattern, self.words) is not None
+    def says(self, *patterns: str) -> bool:
+        """Whether its words match any of the patterns."""
+        return any(re.search(pattern, self.words) for pattern in patterns)
 
     def is_named(self, field: str) -> bool:
         """Whether bbcast would read it as this field without a codebook."""
@@ -97,11 +106,6 @@ class Column:
     def is_opaque(self) -> bool:
         """Whether it has only a code for a name, such as Q5 or V161031."""
         return not self.says(r"\b(?!(var|question|item|col|column|response)\b)[^\W\d]{3}")
-
-    @property
-    def is_personal(self) -> bool:
-        """Whether it may hold free text or something that identifies a respondent."""
-        return self.says(_FREE_TEXT) or self.says(_IDENTIFYING)
 
     @cached_property
     def is_free_text(self) -> bool:
@@ -131,7 +135,7 @@ class Column:
     @cached_property
     def answers(self) -> list[Answer]:
         """Every answer in the column, in natural order. Empty where there are too many to be a list of choices."""
-        if self.distinct > MAX_ANSWERS:
+        if self.distinct > _MAX_ANSWERS:
             return []
         counts = Counter[str]()
         for cell, rows in zip(to_labels(self.counts["cell"]), self.counts["rows"], strict=True):
@@ -150,9 +154,9 @@ class Column:
 
     @cached_property
     def commonest(self) -> list[Answer]:
-        """The answers that a draft may quote, the commonest first. None is from free text or from one person."""
+        """The answers that a draft may quote, the commonest first. None is free text or identifies a person."""
         is_a_list = len(self.answers) <= _MAX_SHOWN_ANSWERS and self.filled >= 3 * len(self.answers)
-        if self.is_personal or self.is_free_text or not is_a_list:
+        if self.says(_FREE_TEXT, _IDENTIFYING) or self.is_free_text or not is_a_list:
             return []
         return sorted((answer for answer in self.answers if answer.rows > 1), key=lambda answer: -answer.rows)
 

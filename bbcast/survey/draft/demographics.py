@@ -22,6 +22,7 @@ _AGE = r"\b(age|agegroup|agecat|ageband|agegrp|how old|alter|wie alt|alder|gamma
 _BIRTH_YEAR = r"\b(birth ?(yr|year)|year of birth|yob|year (were you )?born)\b"
 _SEX = r"\b(sex|gender|gndr|geschlecht|kon|sexe|sexo|genero|geslacht)\b"
 _RACE = r"\b(race|racial|ethnic\w*|raceth\w*|racethn)\b"
+_HISPANIC = r"\b(hispanic|hisp|latin[oax])\b"
 _EDUCATION = r"\b(edu\w*|school\w*|degree|qualifications?|college)\b"
 
 # In each list, the first pattern that fits counts.
@@ -55,7 +56,7 @@ _SCHOOLING: tuple[tuple[str, str | None, str | None], ...] = (
 def guess_demographics(columns: list[Column], levels: Levels) -> list[Guess]:
     """Age, sex, race, education and degree, as far as the columns give them."""
     own = [column for column in columns if column.answers and not column.is_free_text]
-    own = [column for column in own if not column.says(subjects.SOMEBODY_ELSE) and not column.says(subjects.CONTACTS)]
+    own = [column for column in own if not column.says(subjects.SOMEBODY_ELSE, subjects.CONTACTS)]
     guesses = [
         _best([_age(column, levels["age"]) for column in own]),
         _best([_sex(column) for column in own]),
@@ -70,7 +71,7 @@ def _best(guesses: list[Guess | None]) -> Guess | None:
     """The surest guess. Of equals, the one whose column has the field's name, and then the first."""
 
     def rank(guess: Guess) -> tuple[bool, bool, bool, bool]:
-        column = (guess.columns or guess.related)[0]
+        column = guess.found_in[0]
         return guess.sure, not column.is_opaque, bool(guess.readings), column.is_named(guess.field)
 
     return max(filter(None, guesses), key=rank, default=None)
@@ -104,7 +105,7 @@ def _age(column: Column, bands: Sequence[str]) -> Guess | None:
     if not is_asked and not column.is_opaque:
         return None
     answers = [answer for answer in column.answers if not says_nothing(answer.label)]
-    if all(answer.is_code and answer.label == answer.cell for answer in answers):
+    if all(answer.is_code and not answer.has_label for answer in answers):
         return _age_in_years(column, bands, is_asked)
     if not is_asked and not any(re.match(r"18 (to )?[23]\d\b", answer.words) for answer in answers):
         return None
@@ -152,11 +153,11 @@ def _sex(column: Column) -> Guess | None:
         return unlabelled("sex", column, "male and which female")
     short = [answer for answer in column.answers if len(answer.words.split()) <= 3]
     sexes = set(map(level_of, short)) - {_NO_LEVEL}
-    has_both = len(sexes) == 2
     if sexes and column.is_named("sex"):
         return _by_level("sex", column, level_of)
     is_plain = column.says(r"\b(are you|yourself|identify)\b") or column.is_opaque
-    if has_both and (is_asked or (is_plain and any(len(answer.words) > 2 for answer in short if level_of(answer)))):
+    is_spelled_out = any(len(answer.words) > 2 for answer in short if level_of(answer))  # M and F could be anything
+    if len(sexes) == 2 and (is_asked or (is_plain and is_spelled_out)):
         return _by_level("sex", column, level_of)
     return None
 
@@ -188,20 +189,15 @@ def _race(column: Column) -> Guess | None:
 
 def _with_hispanic_origin(race: Guess | None, columns: list[Column]) -> Guess | None:
     """The census counts Hispanic people of any race as hispanic, and many polls ask that apart."""
-    asked = [
-        column for column in columns if column.says(r"\b(hispanic|hisp|latin[oax])\b") and len(column.answers) <= 8
-    ]
     if race is None or not race.readings:
         return race
-    for column in asked:
-        if column in race.columns:
+    for column in columns:
+        if not column.says(_HISPANIC) or len(column.answers) > 8 or column in race.columns:
             continue
         if column.is_coded:
             note = f"Hispanic origin is in {sources_of([column])}, whose codes have no labels. List it first."
             return Guess("race", race.readings, sure=False, note=note, related=[column])
-        yes = [
-            each for each in column.answers if re.match(r"(yes|true)\b", each.words) or _race_level(each) == "hispanic"
-        ]
+        yes = [answer for answer in column.answers if answer.is_yes or _race_level(answer) == "hispanic"]
         yes = [answer for answer in yes if not re.match(r"not?\b", answer.words)]
         if yes:
             others = [answer.cell for answer in column.answers if answer not in yes]

@@ -12,7 +12,6 @@ from bbcast.io.text import name_key
 from bbcast.settings.reading import QUESTIONS
 from bbcast.survey.draft.ballots import find_ballots
 from bbcast.survey.draft.boxes import guess_boxes
-from bbcast.survey.draft.candidates import unrecognised_ballots
 from bbcast.survey.draft.columns import Column, read_columns
 from bbcast.survey.draft.dates import fieldwork_year, guess_date
 from bbcast.survey.draft.demographics import guess_demographics
@@ -23,14 +22,15 @@ from bbcast.survey.draft.regions import could_be_states, guess_state
 from bbcast.survey.draft.respondents import guess_id, unfinished_filter
 from bbcast.survey.draft.subjects import Contest
 from bbcast.survey.draft.turnout import guess_turnouts
+from bbcast.survey.draft.unrecognised import unrecognised_ballots
 from bbcast.survey.draft.votes import sort_ballots
 from bbcast.survey.draft.weights import guess_weight, is_for_likely_voters, is_named_as_weight
 from bbcast.survey.fields import TURNOUTS, our_column
 from bbcast.survey.levels import Levels
 
-DEMOGRAPHICS = ("age", "sex", "race", "education", "degree")
+_DEMOGRAPHICS = ("age", "sex", "race", "education", "degree")
 # In the order of a draft. A column that has the name of any other field keeps its meaning.
-DRAFTED = ("id", "weight", "state", "date", *QUESTIONS, *TURNOUTS.values(), "past_vote", *DEMOGRAPHICS)
+DRAFTED = ("id", "weight", "state", "date", *QUESTIONS, *TURNOUTS.values(), "past_vote", *_DEMOGRAPHICS)
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Draft:
     @property
     def options(self) -> list[str]:
         """Every option, where the questions differ in them and the reader would otherwise refuse."""
-        every: dict[str, str] = {}
+        every: dict[str, str] = {}  # each option's first spelling, by its key
         by_question = set()
         for guess in self.sure:
             options = {name_key(each): each for each in guess.options if each != OTHER and not is_no_vote(each)}
@@ -86,12 +86,13 @@ class Draft:
 
 def census_levels() -> Levels:
     bundled = Demographics.load(None, Log())
-    return {variable: bundled.levels(variable) for variable in DEMOGRAPHICS}
+    return {variable: bundled.levels(variable) for variable in _DEMOGRAPHICS}
 
 
 def draft_codebook(table: Table, election: str | None, log: Log, skipped: Collection[int] = ()) -> Draft:
     """What the table's columns appear to be. The reader has not yet tried it."""
-    file, every = table.name, read_columns(table, log, skipped)
+    file = table.name
+    every = read_columns(table, log, skipped)
     del table  # and with it the file's bytes
     progress.now("Drafting the codebook")
     columns = [column for column in every if not _keeps_its_meaning(column)]
@@ -120,7 +121,7 @@ def _guess_answers(columns: list[Column], contest: Contest) -> list[Guess]:
     """The three questions, their turnouts and the past vote."""
     ballots = find_ballots(columns)
     guesses = guess_boxes(columns, contest, [each.option for ballot in ballots for each in ballot.choices.values()])
-    boxes = {column for guess in guesses for column in [*guess.columns, *guess.related]}
+    boxes = {column for guess in guesses for column in guess.mentioned}
     votes = sort_ballots([ballot for ballot in ballots if ballot.column not in boxes], contest)
     taken = boxes | {ballot.column for ballot in ballots}
 
@@ -150,14 +151,14 @@ def _without_own_turnout(guess: Guess) -> Guess:
     if guess.field != "own_turnout":
         return guess
     note = "Left out, since the likely-voter weight already allows for turnout."
-    return hint(guess.field, note, guess.columns or guess.related)
+    return hint(guess.field, note, guess.found_in)
 
 
 def refused(guess: Guess, cause: str) -> Guess:
     """What is left of a guess that the reader refuses: mostly just a hint."""
     note = f"It cannot be read as it is: {cause}."
     if not guess.sure:
-        return replace(_as_hint(guess), note=f"{guess.note} {note}".strip())
+        return hint(guess.field, f"{guess.note} {note}".strip(), guess.columns)
     # To switch these off would turn a clear refusal into a forecast that quietly lacks them.
     is_meant = guess.field == "weight" or any(column.is_named(guess.field) for column in guess.columns)
     stays_on = is_meant and guess.field in ("weight", "state", *QUESTIONS, *TURNOUTS.values())

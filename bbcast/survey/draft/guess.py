@@ -1,8 +1,8 @@
 """What a draft makes of one field."""
 
+import dataclasses
 from collections.abc import Iterable
 from dataclasses import dataclass
-from dataclasses import field as default
 
 from bbcast.errors import listed
 from bbcast.survey.draft.columns import Column
@@ -16,10 +16,10 @@ class Reading:
 
     key: str
     column: Column
-    values: dict[str, str | int] = default(default_factory=dict)
-    missing: list[str] = default(default_factory=list)
-    settings: dict[str, str | int] = default(default_factory=dict)  # scale, codes or format
-    proposed: dict[str, str] = default(default_factory=dict)  # values that stay comments, so that the reader warns
+    values: dict[str, str | int] = dataclasses.field(default_factory=dict)
+    missing: list[str] = dataclasses.field(default_factory=list)
+    settings: dict[str, str | int] = dataclasses.field(default_factory=dict)  # scale, codes or format
+    proposed: dict[str, str] = dataclasses.field(default_factory=dict)  # values left as comments, so the reader warns
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,23 @@ class Guess:
     readings: list[Reading]
     sure: bool
     note: str = ""
-    related: list[Column] = default(default_factory=list)  # other columns that could give the field
-    names: dict[str, str] = default(default_factory=dict)  # of a question's options, for readers
-    options: list[str] = default(default_factory=list)  # of a question
+    related: list[Column] = dataclasses.field(default_factory=list)  # other columns that could give the field
+    names: dict[str, str] = dataclasses.field(default_factory=dict)  # of a question's options, for readers
+    options: list[str] = dataclasses.field(default_factory=list)  # of a question
     refusal: str = ""  # why the reader does not accept it
 
     @property
     def columns(self) -> list[Column]:
         return [reading.column for reading in self.readings]
+
+    @property
+    def found_in(self) -> list[Column]:
+        """The columns that it reads, or for a hint those that it points to."""
+        return self.columns or self.related
+
+    @property
+    def mentioned(self) -> list[Column]:
+        return [*self.columns, *self.related]
 
 
 def hint(field: str, note: str, columns: list[Column]) -> Guess:

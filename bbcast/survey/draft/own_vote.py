@@ -21,7 +21,7 @@ def guess_own(votes: Votes, box_options: Collection[str]) -> Guess | None:
         return _with_placeholders(main)
     ballots = [*votes.early, main]
     readings = [_own_reading(ballot, box_options, is_early=ballot is not main) for ballot in ballots]
-    options = list(dict.fromkeys(str(option) for reading in readings for option in reading.values.values()))
+    options = _options(readings)
     names = {choice.option: choice.name for choice in main.choices.values() if choice.option in options and choice.name}
 
     doubt = _doubt(main, rivals, votes.contest)
@@ -45,9 +45,12 @@ def offer_own(ballots: list[Ballot]) -> list[Guess]:
         return []
     first, *rivals = ballots
     reading = _own_reading(first, (), is_early=False)
-    options = list(dict.fromkeys(map(str, reading.values.values())))
     note = "This may be the vote. Check that it is, and what each answer stands for."
-    return [Guess("own", [reading], False, note, [rival.column for rival in rivals], options=options)]
+    return [Guess("own", [reading], False, note, [rival.column for rival in rivals], options=_options([reading]))]
+
+
+def _options(readings: list[Reading]) -> list[str]:
+    return list(dict.fromkeys(str(option) for reading in readings for option in reading.values.values()))
 
 
 def _doubt(main: Ballot, rivals: list[Ballot], contest: Contest) -> str:
@@ -97,4 +100,4 @@ def _with_placeholders(ballot: Ballot) -> Guess:
         "This looks like the vote, but its codes have no labels. Export the answers as text, or put an option such as "
         "dem, rep, other or undecided in place of each option_N."
     )
-    return Guess("own", [reading], sure=False, note=note, options=[str(each) for each in reading.values.values()])
+    return Guess("own", [reading], sure=False, note=note, options=_options([reading]))

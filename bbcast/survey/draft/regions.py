@@ -8,7 +8,9 @@ from bbcast.io.text import key
 from bbcast.survey.draft.choices import plain_label, says_nothing
 from bbcast.survey.draft.columns import Column
 from bbcast.survey.draft.guess import Guess, Reading, hint, sources_of
+from bbcast.survey.unread import STATE_CODES_NAME
 
+_PUERTO_RICO = "72"  # its FIPS code
 _STATE = r"state(?!ment)|\b(fips|stusps|st|live|reside\w*)\b"
 _ANOTHER_STATE = r"\b(born|birth\w*|grew|grow|work\w*|previous\w*|moved?|visit\w*|school)\b"
 _REGION = r"\b(state|region|province|prov|bundesland|lan|canton|kanton|comunidad|provincia|provincie|fylke|regione)\b"
@@ -22,7 +24,7 @@ def guess_state(columns: list[Column], is_us: bool) -> Guess | None:
 
 def could_be_states(column: Column) -> bool:
     """Whether the reader might take the column for states that were left unread."""
-    if column.is_numeric and re.search(r"state(?!ment)|fips", column.name_words):
+    if column.is_numeric and STATE_CODES_NAME.search(column.name_words):
         return True
     states = [answer for answer in column.answers if us_state(answer.label)]
     return 2 * len(states) > len(column.answers) or bool(_states_in(column))
@@ -76,12 +78,12 @@ def _state_by_code(columns: list[Column]) -> Guess | None:
     for column in [column for column in columns if column.is_coded]:
         missing = [each.cell for each in column.answers if says_nothing(each.label) or each.cell in ("98", "99")]
         codes = {key(answer.cell) for answer in column.answers if answer.cell not in missing}
-        is_named = column.says(r"\b(\w*state(?!ment)\w*|fips)\b") and not column.says(r"\b(win|vote|senate|governor)\b")
-        could_be_fips = bool(codes) and codes - {"72"} <= set(fips_states())
+        is_named = column.says(r"state(?!ment)|\bfips\b") and not column.says(r"\b(win|vote|senate|governor)\b")
+        could_be_fips = bool(codes) and codes - {_PUERTO_RICO} <= set(fips_states())
         # States numbered alphabetically would use 3, 7, 14 and 43, and stop at 52.
         must_be_fips = len(codes) >= 40 or column.says("fips") or (is_named and codes & {"53", "54", "55", "56"})
-        if "72" in codes:
-            missing.append("72")  # Puerto Rico
+        if _PUERTO_RICO in codes:
+            missing.append(_PUERTO_RICO)
         reading = Reading("state", column, missing=missing, settings={"codes": "fips"})
         if could_be_fips and must_be_fips:
             return Guess("state", [reading], sure=True)

@@ -3,9 +3,9 @@
 import textwrap
 
 from bbcast.errors import printable
-from bbcast.survey.draft.candidates import put_to_different_people, shaped_like_a_vote
 from bbcast.survey.draft.columns import Column
 from bbcast.survey.draft.draft import Draft
+from bbcast.survey.draft.unrecognised import put_to_different_people, shaped_like_a_vote
 
 _WIDTH = 110
 _SHOWN_ANSWERS = 8
@@ -39,7 +39,7 @@ def description(column: Column, most: int = _SHOWN_ANSWERS) -> list[str]:
         text += f" ({shortened(column.wording, 120)})"
     answers = []
     for answer in column.commonest[:most]:
-        label = answer.cell if answer.label == answer.cell else f"{answer.cell} {answer.label}"
+        label = f"{answer.cell} {answer.label}" if answer.has_label else answer.cell
         answers.append(f"{shortened(label, 50)} ({answer.rows:,})")
     if answers and len(column.answers) > len(answers):
         answers.append("...")
@@ -81,7 +81,7 @@ def other_columns(draft: Draft) -> list[str]:
 
 
 def _unmentioned(draft: Draft) -> list[Column]:
-    mentioned = {column for guess in draft.guesses for column in [*guess.columns, *guess.related]}
+    mentioned = {column for guess in draft.guesses for column in guess.mentioned}
     return [column for column in draft.columns if column not in mentioned and len(column.commonest) > 1]
 
 

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-PRESIDENT, HOUSE = "president", "house"
+PRESIDENT = "president"
 _RACES = {
     "senate": r"\b(senat\w*|sen)\b",
     "governor": r"\b(governor\w*|gubernatorial|gov)\b",
-    HOUSE: r"\b(congress\w*|house|cong|cd|district|generic( ballot)?|representatives?|midterms?|vote rep|rep vote)\b",
+    "house": r"\b(congress\w*|house|cong|cd|district|generic|representatives?|midterms?|vote rep|rep vote)\b",
     "local": r"\b(mayor\w*|council|local|municipal\w*|kommun\w*|attorney|legislat\w+ district|assembly|school board)\b",
     "regional": r"\b(provincial|regional\w*|regionval\w*|state (election|legislature)|landtag\w*|holyrood|senedd)\b",
     "european": r"\b(europ\w+ (parliament|elections?)|europawahl|europeennes|eu (val\w*|election|vote)|ep)\b",

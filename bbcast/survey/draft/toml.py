@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
 from bbcast.errors import printable
@@ -25,9 +26,10 @@ def to_toml(draft: Draft, all_on: bool = False) -> str:
     blocks += [_block(guess, guess.sure or all_on) for guess in draft.guesses if _needs_tables(guess)]
     blocks += _poll(draft)
 
-    lines: list[str] = []
-    for previous, block in zip([[], *blocks], blocks, strict=False):
-        if block and lines and (len(block) > 1 or len(previous) != 1):
+    lines = list(blocks[0])
+    for previous, block in pairwise(blocks):
+        are_single_lines = len(previous) == len(block) == 1
+        if block and not are_single_lines:
             lines.append("")
         lines += block
     return "\n".join(lines) + "\n"
@@ -54,7 +56,7 @@ def _block(guess: Guess, is_on: bool) -> list[str]:
     elif guess.note:
         remarks += remark(guess.note)
     if not guess.sure:
-        remarks += [line for column in [*guess.columns, *guess.related] for line in description(column)]
+        remarks += [line for column in guess.mentioned for line in description(column)]
     elif guess.field in QUESTIONS and guess.columns[-1].wording:
         question = guess.columns[-1].wording.rsplit(" - ", 1)[0]  # without the name of a box
         remarks += remark(shortened(question, 200))
@@ -80,7 +82,7 @@ def _entry(reading: Reading) -> dict[str, Any]:
 def _table(reading: Reading, is_one_of_many: bool, is_sure: bool) -> list[str]:
     lines = [f"[[{reading.key}]]" if is_one_of_many else f"[{reading.key}]"]
     lines += [f"{name} = {_value(value)}" for name, value in _entry(reading).items()]
-    labels = {answer.cell: answer.label for answer in reading.column.answers if answer.label != answer.cell}
+    labels = {answer.cell: answer.label for answer in reading.column.answers if answer.has_label}
     if missing_labels := [labels[cell] for cell in reading.missing if cell in labels]:
         lines[-1] += f"  # {printable('; '.join(missing_labels))}"
 

@@ -20,6 +20,7 @@ _PLAN = r"\b(plan\w*|intend\w*|going|expect)( to| on)? vot(e|ing)\b|\bwill( you)
 _ALREADY = r"\balready (voted|cast)|\bvoted (already|early|yet)|\bearly vot\w+|\bhave you( \w+)? (voted|cast)"
 _ABOUT_SOMETHING_ELSE = (
     r"\bvot(e|ing) for (?!president)|\b(change|switch|counted|primary|by mail|in person|regist\w+)\b"
+    r"|\bdid you\b|weight|\bw[gh]?t\b"
 )
 
 # The first that fits counts. The percentages are assumptions, and a draft says so.
@@ -56,13 +57,7 @@ def guess_turnouts(columns: list[Column], contest: Contest, early_voters: list[R
 def _is_about_this_election(column: Column, contest: Contest) -> bool:
     if contest.is_over(subjects.year_of(column.words, column.name_words)):
         return False
-    other_subjects = [
-        subjects.EARLIER,
-        subjects.SOMEBODY_ELSE,
-        _ABOUT_SOMETHING_ELSE,
-        r"\bdid you\b|weight|\bw[gh]?t\b",
-    ]
-    return not any(map(column.says, other_subjects))
+    return not column.says(subjects.EARLIER, subjects.SOMEBODY_ELSE, _ABOUT_SOMETHING_ELSE)
 
 
 def _own_turnout(columns: list[Column], early_voters: list[Reading]) -> Guess | None:
@@ -94,16 +89,12 @@ def _own_turnout(columns: list[Column], early_voters: list[Reading]) -> Guess | 
     return Guess("own_turnout", [*readings, *main.readings], main.sure, " ".join(filter(None, notes)), rivals)
 
 
-def _is_yes(answer: Answer) -> bool:
-    return re.match(r"(yes|true|ja|oui|si)\b", answer.words) is not None
-
-
 def _is_no(answer: Answer) -> bool:
     return re.match(r"(no|false|nein|nej|non)\b", answer.words) is not None and not says_nothing(answer.label)
 
 
 def _is_yes_or_no(column: Column) -> bool:
-    has_yes = any(_is_yes(answer) or answer.words.startswith("definitely") for answer in column.answers)
+    has_yes = any(answer.is_yes or answer.words.startswith("definitely") for answer in column.answers)
     return has_yes and len(column.answers) <= 8
 
 
@@ -124,7 +115,7 @@ def _only(column: Column, answers: list[Answer], percent: int) -> Reading | None
 def _has_voted(column: Column) -> Reading | None:
     if len(column.answers) > 8 or column.says(r"\b(plan\w*|will|intend\w*|ever|support|favou?r|should)\b"):
         return _only(column, [answer for answer in column.answers if says_voted(answer.label)], 100)
-    return _only(column, [answer for answer in column.answers if _is_yes(answer) or says_voted(answer.label)], 100)
+    return _only(column, [answer for answer in column.answers if answer.is_yes or says_voted(answer.label)], 100)
 
 
 def _will_not_vote(column: Column) -> Reading | None:
@@ -136,7 +127,7 @@ def _from_scale(column: Column) -> Guess:
     if column.is_named("own_turnout") and any(answer.words in ("true", "false") for answer in answers):
         missing = [answer.cell for answer in column.answers if answer not in answers]
         return Guess("own_turnout", [Reading("own_turnout", column, missing=missing)], sure=True)
-    if column.is_numeric and all(answer.is_code and answer.label == answer.cell for answer in answers):
+    if column.is_numeric and all(answer.is_code and not answer.has_label for answer in answers):
         return _from_numbers("own_turnout", column)
     return _from_labelled_points(column) or _from_words(column)
 

@@ -44,9 +44,8 @@ def sort_ballots(ballots: list[Ballot], contest: Contest) -> Votes:
 
 def _is_early_vote(ballot: Ballot, main: Ballot) -> bool:
     """Whether it gives the vote of those who were not asked the main question."""
-    if ballot is main or ballot.is_us != main.is_us or not ballot.is_own_vote:
-        return False
-    if bool(ballot.answers(Kind.SIDE)) != bool(main.answers(Kind.SIDE)):
+    is_same_kind = ballot.is_us == main.is_us and ballot.is_yes_or_no == main.is_yes_or_no
+    if ballot is main or not is_same_kind or not ballot.is_own_vote:
         return False
     same_race = ballot.race == main.race or not ballot.race or not main.race
     return same_race and (ballot.is_early or ballot.complements(main))

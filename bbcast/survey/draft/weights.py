@@ -33,7 +33,7 @@ def guess_weight(columns: list[Column]) -> Guess | None:
     doubt = ""
     if others and rank(others[0]) == rank(best):
         doubt = "There is more than one weight. Until you choose, the poll is read unweighted."
-    elif best.distinct > 10 and not best.has_fractions and 35 <= best.numbers.min() <= best.numbers.max() <= 400:
+    elif _could_be_body_weights(best):
         doubt = "These could be body weights. Until you switch this on, the poll is read unweighted."
     notes = [doubt]
     if others:
@@ -45,6 +45,11 @@ def guess_weight(columns: list[Column]) -> Guess | None:
 
 def _reading(column: Column) -> Reading:
     return Reading("weight", column, missing=[f"{code:g}" for code in missing_weight_codes(column.numbers)])
+
+
+def _could_be_body_weights(column: Column) -> bool:
+    numbers = column.numbers
+    return column.distinct > 10 and not column.has_fractions and numbers.min() >= 35 and numbers.max() <= 400
 
 
 def _is_called_a_weight(column: Column) -> bool:

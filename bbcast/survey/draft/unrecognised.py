@@ -16,9 +16,7 @@ _ABOUT_TAKING_PART = (
 
 def unrecognised_ballots(columns: list[Column]) -> list[Ballot]:
     """The columns that offer a choice among a few names or between yes and no, the likeliest first."""
-    columns = [
-        column for column in columns if not column.says(subjects.EARLIER) and not column.says(_ABOUT_TAKING_PART)
-    ]
+    columns = [column for column in columns if not column.says(subjects.EARLIER, _ABOUT_TAKING_PART)]
     ballots = [Ballot.of(column) for column in columns if could_be_a_ballot(column)]
     ballots = [ballot for ballot in ballots if len(ballot.answers(Kind.NAMED, Kind.SIDE)) >= 2]
     ballots = [ballot for ballot in ballots if not ballot.is_a_rating]
@@ -31,7 +29,7 @@ def _speaks_of_a_vote(ballot: Ballot) -> bool:
 
 
 def _is_yes_no_or_undecided(ballot: Ballot) -> bool:
-    return bool(ballot.answers(Kind.SIDE) and ballot.answers(Kind.UNDECIDED))
+    return ballot.is_yes_or_no and bool(ballot.answers(Kind.UNDECIDED))
 
 
 def shaped_like_a_vote(columns: list[Column]) -> list[Column]:
