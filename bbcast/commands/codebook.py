@@ -1,5 +1,6 @@
 """`codebook`: a draft for an export, which the reader has tried."""
 
+import os
 import tempfile
 import tomllib
 from collections.abc import Iterator
@@ -143,8 +144,12 @@ def _columns(draft: Draft) -> pl.DataFrame:
 
 def write_new(path: Path, text: str) -> None:
     """Writes a file that must not exist. Creating it is the test, so no other program can slip in between."""
+    if os.path.isdir(path):
+        raise BbcastError("this is a folder", "Name a file for the draft, such as poll.toml", str(path))
     is_created = False
     try:
+        if not path.parent.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as file:
             is_created = True
             file.write(text.encode())

@@ -312,6 +312,19 @@ def test_the_command_reads_a_pipe_and_never_replaces_a_file(cli, tmp_path):
     assert (tmp_path / "poll.toml").read_text() == printed.stdout
 
 
+def test_a_draft_goes_into_a_new_folder_but_is_never_named_as_one(tmp_path):
+    export = pl.DataFrame({"vote": NOW})
+    draft = bbcast.codebook(export, output=tmp_path / "books" / "poll.toml")
+    assert (tmp_path / "books" / "poll.toml").read_text() == draft.about["codebook"]
+    with pytest.raises(bbcast.BbcastError, match="this is a folder"):
+        bbcast.codebook(export, output=tmp_path / "books")
+
+
+def test_a_yes_to_hispanic_origin_is_understood_in_spanish():
+    origin, _ = book_of(vote=NOW, race=["White", "Black"], hispanic=["Sí", "No", "No"])["race"]
+    assert origin == {"from": "hispanic", "missing": ["No"], "values": {"Sí": "hispanic"}}
+
+
 def test_the_real_polls(shared):
     texas = shared / "polls" / "rp2020_tx.csv"
     book = bbcast.codebook(texas, election="us-president-2020").about["map"]
