@@ -10,6 +10,7 @@ from bbcast.errors import quoted
 from bbcast.io.cells import Cells
 from bbcast.io.dates import read_dates
 from bbcast.io.labels import as_text, map_labels, relabel, to_ids
+from bbcast.io.swapped import first_swapped
 from bbcast.io.text import is_number, key
 from bbcast.survey import kinds
 from bbcast.survey.layout import SourceColumn
@@ -97,6 +98,13 @@ def read_days(cells: Cells, source: SourceColumn) -> Parsed:
     if (row := first_true(ambiguous)) is not None:
         cause = f"{quoted(written[row])} could be day first or month first, and the file does not settle it"
         cure = f'Write dates as YYYY-MM-DD, or in a codebook date = {{ from = "{source.name}", format = "%d/%m/%Y" }}'
+        raise cells.error(row, source.position, cause, cure)
+    if source.entry.format is None and (row := first_swapped(written, days)) is not None:
+        cause = f"a spreadsheet seems to have swapped day and month in {quoted(as_text(written)[row])}"
+        cure = (
+            "It does so up to the 12th of each month. Use the export as it was before it was opened there. "
+            "If the dates are right, give their format in a codebook"
+        )
         raise cells.error(row, source.position, cause, cure)
     values = pl.Series(days, nan_to_null=True)
     if not values.has_nulls():
