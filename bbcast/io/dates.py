@@ -12,8 +12,9 @@ from bbcast.errors import BbcastError, quoted
 EPOCH = date(1970, 1, 1)
 # A date outside these years is a slip or a missing-value code.
 _FIRST_DAY, _LAST_DAY = (date(1901, 1, 1) - EPOCH).days, (date(2099, 12, 31) - EPOCH).days
-# Spreadsheets count days from 30 December 1899. These are the years 2000 to 2049.
-_FIRST_SERIAL, _LAST_SERIAL, _SERIAL_OF_EPOCH = 36526, 54789, 25569
+# A spreadsheet's serial date counts the days from one of these. Outside the years 2000 to 2049, it is just a number.
+_SERIAL_ZERO, _SERIAL_ZERO_OF_1904 = (date(1899, 12, 30) - EPOCH).days, (date(1904, 1, 1) - EPOCH).days
+_FIRST_SERIAL_DAY, _LAST_SERIAL_DAY = (date(2000, 1, 1) - EPOCH).days, (date(2049, 12, 31) - EPOCH).days
 
 # Whole cells that polars reads quickly, in one step.
 _ISO = (
@@ -55,7 +56,7 @@ class Dates(NamedTuple):
     ambiguous: Bools  # rows that read two ways, where the file doesn't settle it
 
 
-def read_dates(series: pl.Series, format: str | None = None) -> Dates:
+def read_dates(series: pl.Series, format: str | None = None, counts_from_1904: bool = False) -> Dates:
     """The time in each cell. With a strftime `format`, text is read in that way alone."""
     ambiguous = np.zeros(len(series), bool)
     if series.dtype in (pl.Date, pl.Datetime):
@@ -70,7 +71,8 @@ def read_dates(series: pl.Series, format: str | None = None) -> Dates:
     days = _read_iso(text)
     unread = np.isnan(days) & text.is_not_null().to_numpy()
     if unread.any():
-        days[unread], ambiguous[unread] = _read_any(text.filter(unread))
+        serial_zero = _SERIAL_ZERO_OF_1904 if counts_from_1904 else _SERIAL_ZERO
+        days[unread], ambiguous[unread] = _read_any(text.filter(unread), serial_zero)
     return Dates(days, ambiguous)
 
 
@@ -109,13 +111,13 @@ def _read_iso(text: pl.Series) -> Floats:
     return np.full(len(text), np.nan)
 
 
-def _read_any(text: pl.Series) -> Dates:
+def _read_any(text: pl.Series, serial_zero: int) -> Dates:
     """Cuts each cell into a day and a time, and reads each distinct one once."""
     cells = text.unique().to_frame("cell")
     trimmed = pl.col("cell").str.strip_chars()
     cells = cells.with_columns(day=trimmed.str.replace(_TIME, ""))
     cells = cells.with_columns(time=trimmed.str.strip_prefix(pl.col("day")))
-    cells = cells.join(_read_days(cells["day"].unique()), on="day")
+    cells = cells.join(_read_days(cells["day"].unique(), serial_zero), on="day")
     cells = cells.join(_read_times(cells["time"].unique()), on="time")
     cells = cells.select("cell", "ambiguous", days=pl.col("days") + pl.col("seconds") / 86_400)
     rows = text.to_frame("cell").join(cells, on="cell", how="left", maintain_order="left")
@@ -137,11 +139,12 @@ def _read_times(written: pl.Series) -> pl.DataFrame:
     return written.to_frame().with_columns(seconds=local.cast(pl.Int64) / 1e9 - offset)
 
 
-def _read_days(written: pl.Series) -> pl.DataFrame:
+def _read_days(written: pl.Series, serial_zero: int) -> pl.DataFrame:
     """Each day as written, with its `days` since 1970 and whether it is `ambiguous`."""
     slashed = _slashed(written)
     without_weekday = slashed.str.replace(r"^\p{L}+/", "")
-    one_way = _read(slashed, *_ONE_WAY).fill_null(_read(without_weekday, *_ONE_WAY)).fill_null(_read_serial(written))
+    one_way = _read(slashed, *_ONE_WAY).fill_null(_read(without_weekday, *_ONE_WAY))
+    one_way = one_way.fill_null(_read_serial(written, serial_zero))
     day_first = one_way.fill_null(_read(without_weekday, *_DAY_FIRST))
     month_first = one_way.fill_null(_read(without_weekday, *_MONTH_FIRST))
 
@@ -155,10 +158,10 @@ def _read_days(written: pl.Series) -> pl.DataFrame:
     )
 
 
-def _read_serial(written: pl.Series) -> pl.Series:
+def _read_serial(written: pl.Series, zero: int) -> pl.Series:
     """Days since 1970, from a spreadsheet's serial dates such as 44132."""
-    serial = written.str.replace(",", ".").cast(pl.Float64, strict=False)
-    return serial.set(~serial.is_between(_FIRST_SERIAL, _LAST_SERIAL), None) - _SERIAL_OF_EPOCH
+    days = written.str.replace(",", ".").cast(pl.Float64, strict=False) + zero
+    return days.set(~days.floor().is_between(_FIRST_SERIAL_DAY, _LAST_SERIAL_DAY), None)
 
 
 def _slashed(day: pl.Series) -> pl.Series:

@@ -31,6 +31,16 @@ def from_values(values: Sequence[Any]) -> pl.Series:
     return pl.Series([None if value is None else text_of(value) for value in values], dtype=pl.String)
 
 
+def joined(parts: Sequence[pl.Series]) -> pl.Series:
+    """What `from_values` gives for a whole column, from what it gave for each part."""
+    dtypes = {part.dtype for part in parts if part.count()}
+    if len(dtypes) != 1:
+        return from_values([value for part in parts for value in part.to_list()])
+    (dtype,) = dtypes
+    alike = [part if part.count() else pl.Series(dtype=dtype).clear(len(part)) for part in parts]
+    return pl.concat(alike, rechunk=True)
+
+
 def text_of(value: object) -> str:
     """One cell as text."""
     if isinstance(value, str):
@@ -44,7 +54,7 @@ def text_of(value: object) -> str:
         # With three decimals, it could be taken for thousands.
         return f"{text}0" if len(text.partition(".")[2]) == 3 else text
     if isinstance(value, datetime):
-        return value.isoformat(" ")
+        return value.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, timedelta):
         minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
         sign = "-" if value < timedelta() else ""

@@ -4,6 +4,7 @@ import datetime as dt
 import io
 import re
 import shutil
+import struct
 import subprocess
 import zipfile
 
@@ -12,6 +13,7 @@ import pytest
 import xlsxwriter
 
 import bbcast
+from bbcast.io.problems import Log
 from tests.helpers import row, said
 from tests.io.tables import columns_of, table_of
 
@@ -82,6 +84,15 @@ def rewritten(path, pattern, replacement):
         for part in before.namelist():
             after.writestr(part, re.sub(pattern, replacement, before.read(part)))
     return path
+
+
+def converted(path, suffix):
+    """The workbook as LibreOffice saves it."""
+    if not shutil.which("soffice"):
+        pytest.skip("needs LibreOffice")
+    profile = f"-env:UserInstallation={(path.parent / 'profile').as_uri()}"
+    subprocess.run(["soffice", profile, "--headless", "--convert-to", suffix, path], cwd=path.parent, check=True)
+    return path.with_suffix(f".{suffix}")
 
 
 def margin(path, **options):
@@ -195,7 +206,6 @@ def test_a_stray_cell_is_found_where_the_sheet_does_not_state_its_size(tmp_path)
         margin(rewritten(path, rb"<dimension [^>]*>", b""))
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 @pytest.mark.parametrize("suffix", ["xls", "ods"])
 def test_as_libreoffice_saves_it(suffix, tmp_path):
     with xlsxwriter.Workbook(tmp_path / "w.xlsx", {"default_date_format": "d/m/yyyy"}) as book:
@@ -207,8 +217,72 @@ def test_as_libreoffice_saves_it(suffix, tmp_path):
         hidden = book.add_worksheet()
         hidden.write_row(0, 0, ["date", "own_dem", "own_rep"])
         hidden.hide()
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(["soffice", profile, "--headless", "--convert-to", suffix, "w.xlsx"], cwd=tmp_path, check=True)
-    result = bbcast.forecast(tmp_path / f"w.{suffix}", every="1d", draws=0)
+    result = bbcast.forecast(converted(tmp_path / "w.xlsx", suffix), every="1d", draws=0)
     assert result["states"].select("wave", "margin").row(0) == ("2020-10-01", pytest.approx(-40))
     assert "line 5, column own_dem ('#DIV/0!')" in said(result, "warning")
+
+
+def test_a_sheet_whose_cells_change_type_far_down(tmp_path):
+    day = dt.datetime(2020, 10, 20)
+    with xlsxwriter.Workbook(path := tmp_path / "w.xlsx", {"default_date_format": "d/m/yyyy"}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["a", *[1.5] * 1200, "Refused"])
+        sheet.write_column("B1", ["b", *[None] * 1200, 7])
+        sheet.write_column("C1", ["c", *[day] * 1200, day.replace(hour=6)])
+        sheet.write_formula("D1202", "=#REF!", None, "#REF!")
+        sheet.write("D1", "d")
+    assert columns_of(path, log := Log()) == {
+        "a": ["1.5"] * 1200 + ["Refused"],
+        "b": [None] * 1200 + [7],
+        "c": [day] * 1200 + [day.replace(hour=6)],
+        "d": [None] * 1201,
+    }
+    assert "line 1202, column d" in log.messages()[0].text
+
+
+def test_no_formula_is_lost_between_the_pieces_of_a_sheet(tmp_path, monkeypatch):
+    monkeypatch.setattr("bbcast.io.xlsx._BYTES_AT_ONCE", 37)
+    with pytest.raises(bbcast.BbcastError, match=r"line 2, column own_turnout: .* 100 formulas"):
+        margin(workbook(tmp_path / "w.xlsx", Data=WITH_FORMULAS[:1] + WITH_FORMULAS[1:] * 50))
+
+
+def ods(path, rows):
+    """A cell is a number, text, or the XML of its attributes and content."""
+
+    def cell(value):
+        if isinstance(value, int):
+            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+        if value.startswith("table:"):
+            return f"<table:table-cell {value}</table:table-cell>"
+        return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+
+    spaces = " ".join(
+        f'xmlns:{each}="urn:oasis:names:tc:opendocument:xmlns:{each}:1.0"' for each in ("office", "table", "text")
+    )
+    body = "".join(f"<table:table-row>{''.join(map(cell, cells))}</table:table-row>" for cells in rows)
+    body = f'<office:spreadsheet><table:table table:name="Data">{body}</table:table></office:spreadsheet>'
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f"<office:document-content {spaces}>{body}</office:document-content>")
+    return path
+
+
+def test_an_ods_formula_without_a_value_is_refused_but_not_empty_text_or_a_total(tmp_path):
+    top = [["a", "b", "own_dem", "own_rep", "own_turnout"], ["x", "y", 60, 40, 50]]
+    gap, formula = 'table:number-columns-repeated="2">', 'table:formula="of:=[.C3]">'
+    with pytest.raises(bbcast.BbcastError, match=r"line 3, column own_turnout: .* 1 formula "):
+        margin(ods(tmp_path / "w.ods", [*top, [gap, 30, 70, formula]]))
+    total = [gap, 'table:formula="of:=SUM([.C2:.C3])">', 'table:formula="of:=SUM([.D2:.D3])">']
+    path = ods(tmp_path / "w.ods", [*top, ["x", formula, 30, 70, f"{formula}<text:p/>"], total])
+    assert margin(path) == pytest.approx(-10)
+
+
+def test_an_xls_column_of_formulas_is_refused_only_if_all_are_empty(tmp_path):
+    path = workbook(tmp_path / "w.xlsx", Data=[WITH_FORMULAS[0], [60, 40, '=IF(B2>0,"",1)'], [30, 70, "=80"]])
+    path = converted(rewritten(path, rb"</f><v>0</v>", b"</f>"), "xls")
+    assert margin(path) == pytest.approx(-10)
+    # xlwt, for one, saves every formula's value as empty text.
+    path.write_bytes(path.read_bytes().replace(struct.pack("<d", 80), b"\3\0\0\0\0\0\xff\xff"))
+    with pytest.raises(bbcast.BbcastError, match="column own_turnout: the file has no calculated value"):
+        margin(path)
