@@ -28,7 +28,8 @@ class Text(NamedTuple):
 
 def to_utf8(name: str, data: bytes, encoding: str | None = None) -> Text:
     """The text of a file. Without an `encoding`, chardet tells which it has."""
-    if encoding is None and data.isascii() and b"\0" not in data[:4096]:  # spares most runs the import
+    first_line = data[:4096].partition(b"\n")[0]  # has zero bytes in UTF-16; below it, they may be padding
+    if encoding is None and data.isascii() and b"\0" not in first_line:  # spares most runs the import
         encoding = "utf-8"
     else:
         encoding = encoding or _detect(name, data)

@@ -1,0 +1,29 @@
+"""Text files that are not UTF-8."""
+
+import pytest
+
+import bbcast
+
+
+def wave(labels, encoding, note=""):
+    return ("state,own_a,own_b,note\n" + "".join(f"{label},60,40,{note}\n" for label in labels)).encode(encoding)
+
+
+def regions(path, **options):
+    return set(bbcast.forecast(path, draws=0, **options)["states"]["state"])
+
+
+@pytest.mark.parametrize(
+    ("labels", "encoding"),
+    [
+        (["北海道", "青森県", "東京都", "大阪府"], "cp932"),
+        (["Québec", "Montréal", "Rhône", "Isère", "Ardèche", "Corrèze", "Hérault", "Vendée"], "mac-roman"),
+        (["Poblacht na hÉireann", "£20–£39", "«Autre»", "ÎLE-DE-FRANCE", "Côte-d’Or", "SÃO PAULO"], "cp1252"),
+    ],
+)
+def test_clear_text_needs_no_option(labels, encoding, save):
+    assert regions(save(wave(labels, encoding))) == set(labels)
+
+
+def test_zero_bytes_as_padding_are_no_utf_16(save):
+    assert regions(save(wave(["Ohio" + "\0" * 20], "ascii"))) == {"OH"}
