@@ -13,11 +13,11 @@ from bbcast.errors import BbcastError, counted, listed, place
 from bbcast.io.damage import damage_refused
 from bbcast.io.header import SAMPLE_ROWS, TOP_ROWS, Row, Wanted, extra_header_rows, find_header, wording
 from bbcast.io.problems import Kind, Log, Problem
-from bbcast.io.sheets import Sheet, open_sheets
 from bbcast.io.table import ColumnType, Table
 from bbcast.io.text import is_blank, name_key
 from bbcast.io.typed import TypedTable
 from bbcast.io.values import from_values, joined, text_of
+from bbcast.io.worksheets import Worksheet, open_sheets
 
 FORMULA_ERROR = Kind("cell", "read as blank", "the cell holds a formula's error", "Mend the formula, or clear the cell")
 _RECALCULATE = "Open it in Excel or LibreOffice, recalculate it and save it"
@@ -36,7 +36,7 @@ def excel_table(name: str, data: bytes, wanted: Wanted, log: Log) -> Table:
 
 
 class _SheetTable(TypedTable):
-    def __init__(self, name: str, sheet: Sheet, top: list[Row], header_row: int, wanted: Wanted, log: Log) -> None:
+    def __init__(self, name: str, sheet: Worksheet, top: list[Row], header_row: int, wanted: Wanted, log: Log) -> None:
         self._above = header_row + 1 + extra_header_rows(top[header_row + 1 :], [header_row + 2], name, log)
         rows = sheet.cells.total_height + 1 - self._above
         super().__init__(name, top[header_row], rows, self._read, (header_row + 1, self._above + 1))

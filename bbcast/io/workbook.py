@@ -50,7 +50,6 @@ class Cell(NamedTuple):
 
     value: Value
     style: Style
-    span: int = 1  # the columns that it is merged across; the row's next item comes after them
 
 
 @dataclass(frozen=True)
@@ -103,19 +102,12 @@ class _Writer:
         for row, items in enumerate(sheet.rows):
             if sheet.lines.get(row, 1) > 1:
                 page.set_row(row, _LINE_HEIGHT * sheet.lines[row])
-            column = 0
-            for item in items:
+            check_size(sheet.name, row + 1, len(items))
+            for column, item in enumerate(items):
                 if isinstance(item, Cell):
-                    cell_format = self._format(item.style)
-                    if item.span > 1:
-                        page.merge_range(row, column, row, column + item.span - 1, "", cell_format)
-                    _write(page, row, column, item.value, cell_format)
-                    column += item.span
-                else:
-                    if item is not None:
-                        _write(page, row, column, item, column_formats.get(column))
-                    column += 1
-            check_size(sheet.name, row + 1, column)
+                    _write(page, row, column, item.value, self._format(item.style))
+                elif item is not None:
+                    _write(page, row, column, item, column_formats.get(column))
 
     def _new_format(self, style: Style) -> Any:
         """None for the plain style, whose cells XlsxWriter writes in three quarters of the time."""

@@ -79,13 +79,12 @@ def test_what_excel_would_alter_is_written_as_text():
     assert found == (str(2**60 + 1), "1899-05-01", datetime(2020, 10, 31), "2020-10-31 12:00:00.000000+00:00")
 
 
-def test_a_view_can_merge_cells_and_give_sheets_any_name():
-    heading = [None, Cell("Sex", Style(bold=True), span=2), "Age"]
+def test_a_view_can_give_sheets_any_name():
+    heading = [None, Cell("Sex", Style(bold=True)), None, "Age"]
     names = ["a/b: [c]?", "Q" * 40, "q" * 41, "History", "'", "😀" * 20]
     content = written(*(Sheet(name, [heading, [1, 2, 3, 4]]) for name in names))
     expected = ["a b   c", "Q" * 31, "q" * 27 + " (2)", "History (2)", "sheet", "😀" * 15]
     assert fastexcel.read_excel(content).sheet_names == expected
-    assert '<mergeCell ref="B1:C1"/>' in first_sheets_xml(content)
     assert read(content).columns[1::2] == ["Sex", "Age"]
 
 

@@ -28,13 +28,13 @@ _ODS_1904 = re.compile(rb'null-date[^>]*"1904')
 _XLS_1904 = b"\x22\x00\x02\x00\x01\x00\x0e\x00\x02\x00"  # the record Date1904, and the start of the next
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     cells: CalamineSheet
     uncalculated: Uncalculated
     counts_from_1904: bool
 
 
-def open_sheets(name: str, data: bytes) -> tuple[dict[str, Sheet], list[str]]:
+def open_sheets(name: str, data: bytes) -> tuple[dict[str, Worksheet], list[str]]:
     """The visible sheets by title, and the titles of the hidden ones."""
     archive = zipfile.ZipFile(io.BytesIO(data)) if ZIP.match(data) else None
     if archive and sum(part.file_size for part in archive.filelist) > MAX_BYTES:
@@ -48,7 +48,7 @@ def open_sheets(name: str, data: bytes) -> tuple[dict[str, Sheet], list[str]]:
         sheets = {}
         for title in visible:
             cells = book.get_sheet_by_name(title, load_merged_cells=False)
-            sheets[title] = Sheet(cells, uncalculated.get(title, Uncalculated()), counts_from_1904)
+            sheets[title] = Worksheet(cells, uncalculated.get(title, Uncalculated()), counts_from_1904)
     return sheets, hidden
 
 
