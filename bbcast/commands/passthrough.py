@@ -3,7 +3,7 @@
 import polars as pl
 
 from bbcast.io.cells import Cells, Requests
-from bbcast.io.labels import relabel, to_labels
+from bbcast.io.labels import map_labels, occurring, relabel, to_labels
 from bbcast.io.table import ColumnType, Table
 from bbcast.io.text import key, name_key, tidy
 from bbcast.survey.codebook import Codebook, Entry
@@ -22,7 +22,7 @@ def own_requests(table: Table) -> Requests:
     return requests
 
 
-def own_columns(table: Table, cells: Cells, book: Codebook, compact: bool) -> dict[int, pl.Series]:
+def own_columns(table: Table, cells: Cells, book: Codebook) -> dict[int, pl.Series]:
     """By position, under distinct names. A column with neither a name nor a cell is dropped."""
     output: dict[int, pl.Series] = {}
     taken = set()
@@ -30,13 +30,22 @@ def own_columns(table: Table, cells: Cells, book: Codebook, compact: bool) -> di
         column = cells.raw(position)
         if not heading.strip() and not column.count():
             continue
-        if table.separator and not compact:
-            column = column.cast(pl.String)
         name = tidy(heading) or f"column_{position + 1}"
         distinct_name = f"{name}_{position + 1}" if name in taken else name
         output[position] = _portable(column, table, position, book).alias(distinct_name)
         taken.add(name)
     return output
+
+
+def as_integers_or_text(column: pl.Series) -> pl.Series:
+    """A text file's column as integers if that changes no cell, as it would 007, and otherwise as text."""
+    is_categories = column.dtype != pl.String
+    written = occurring(column).cast(pl.String) if is_categories else column.drop_nulls()
+    if written.is_empty() or not written.cast(pl.Int64, strict=False).cast(pl.String).equals(written):
+        return column.cast(pl.String)
+    if is_categories:
+        return map_labels(column, lambda cell: int(cell) if cell else None, pl.Int64)
+    return column.cast(pl.Int64)
 
 
 def _portable(column: pl.Series, table: Table, position: int, book: Codebook) -> pl.Series:

@@ -8,9 +8,9 @@ import polars as pl
 from bbcast import progress
 from bbcast.arrays import Floats, sort_by
 from bbcast.commands.census_targets import census_variables
-from bbcast.commands.passthrough import own_columns, own_requests
-from bbcast.commands.raking import RakingSummary, WaveRows, rake_waves
-from bbcast.commands.targets import GivenTargets, read_targets
+from bbcast.commands.passthrough import as_integers_or_text, own_columns, own_requests
+from bbcast.commands.raking import Raked, RakingSummary, WaveRows, rake_waves
+from bbcast.commands.targets import GivenTargets, Variable, read_targets
 from bbcast.errors import UsageError, wave_name
 from bbcast.io.cells import Cells, read_cells
 from bbcast.io.formats import open_table
@@ -44,7 +44,7 @@ def raking_summaries(result: Result) -> list[RakingSummary]:
 def weight_tables(file: Input, settings: WeightSettings, compact: bool = False) -> Result:
     """The file with raked weights, and each level's share before and after.
 
-    A text file's columns are text. If `compact`, most are categories instead, which take a quarter of the memory.
+    A text file's columns are integers or text. If `compact`, most stay categories, which take far less memory.
     """
     log = Log(settings.strict)
     book = load_codebook(settings.map, {})
@@ -62,23 +62,33 @@ def weight_tables(file: Input, settings: WeightSettings, compact: bool = False) 
     start = _starting_weights(respondents, settings, log)
     variables = census_variables(respondents, book, settings, log) if settings.variables else []
     variables += [each.matched(table, cells, positions[each.name], book.missing) for each in given]
-    output = own_columns(table, cells, book, compact)
+    output = own_columns(table, cells, book)
     weight_positions = _weight_positions(table, layout)
+    is_text = bool(table.separator)
     del table, cells  # and with them the file's bytes
 
+    raked = _rake(respondents, start, variables, settings.trim, log)
+    del respondents, start, variables
+    for position in weight_positions:
+        name = output[position].name if position in output else "weight"
+        output[position] = pl.Series(name, raked.weights, nan_to_null=True)
+    if is_text and not compact:
+        for position in output.keys() - weight_positions:  # one at a time, so that few are held twice
+            output[position] = as_integers_or_text(output[position])
+    tables = {"wave": pl.DataFrame(list(output.values())), "balance": frame(_BALANCE, raked.balance)}
+    return Result(tables, log.messages(), about={"raking": raked.summaries})
+
+
+def _rake(respondents: Respondents, start: Floats, variables: list[Variable], trim: float | None, log: Log) -> Raked:
+    """Each wave's new weights, with a note on what they cost."""
     progress.now("Raking")
     waves = _rows_by_wave(respondents, start)
-    raked = rake_waves(start, waves, variables, settings.trim)
+    raked = rake_waves(start, waves, variables, trim)
     for summary in raked.summaries:
         people, effect = summary.people, summary.effect_after
         phrase = waves[summary.wave].phrase
         log.note(f"The design effect{phrase} is {effect:.2f}: {people:,} people count as {people / effect:,.0f}.")
-
-    for position in weight_positions:
-        name = output[position].name if position in output else "weight"
-        output[position] = pl.Series(name, raked.weights, nan_to_null=True)
-    tables = {"wave": pl.DataFrame(list(output.values())), "balance": frame(_BALANCE, raked.balance)}
-    return Result(tables, log.messages(), about={"raking": raked.summaries})
+    return raked
 
 
 def _given_targets(settings: WeightSettings, log: Log) -> list[GivenTargets]:

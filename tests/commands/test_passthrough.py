@@ -45,3 +45,15 @@ def test_python_gets_text_and_the_command_line_writes_the_same(save, cli):
     assert wave.drop("weight").dtypes == [pl.String] * 4
     written = cli("weight", path, "--targets", save(TARGETS.write_csv(), "targets.csv")).stdout
     assert written == b"".join(to_csv(wave)).decode()
+
+
+@pytest.mark.parametrize("rows", [2, 40])  # a column whose cells repeat is loaded another way
+def test_python_gets_integers_only_where_no_cell_changes(save, rows):
+    pair = "f,-3,007,+1,1.0,99999999999999999999,\nm,,12,2,2,1,\n"
+    path = save("sex,score,zip,signed,decimal,long,empty\n" + pair * (rows // 2))
+    wave = bbcast.weight(path, targets=TARGETS)["wave"].drop("weight")
+    assert wave.head(2).rows() == [
+        ("f", -3, "007", "+1", "1.0", "99999999999999999999", None),
+        ("m", None, "12", "2", "2", "1", None),
+    ]
+    assert wave.dtypes == [pl.String, pl.Int64] + [pl.String] * 5
