@@ -427,3 +427,10 @@ def test_bare_codes_that_look_like_a_vote_are_listed_first():
     assert "V2: 1 (22), 2 (18), -1 (12), 3 (5), 8 (3)" in likely
     assert "Nobody answered both V1 and V2" in likely
     assert re.findall(r"##   (V\d):", others) == ["V3", "V4"]
+
+
+def test_codes_with_a_decimal_comma_count_as_answered():
+    codes = ["1,0"] * 28 + ["2,0"] * 24 + ["3,0"] * 8
+    text = draft_of(V1=codes, V2=codes).about["codebook"]
+    assert "V2: 1 (28), 2 (24), 3 (8)" in text
+    assert "Nobody answered both" not in text
