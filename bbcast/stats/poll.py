@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from bbcast.arrays import Floats, Ints, ratio
+from bbcast.arrays import Floats, Ints
 
 
 class Answers(NamedTuple):
@@ -23,8 +21,3 @@ class Poll(NamedTuple):
     def options(self) -> int:
         """How many there are."""
         return len(next(iter(self.questions.values())).boxes)
-
-
-def shares_of(boxes: Floats, unanswered: float = np.nan, out: Floats | None = None) -> Floats:
-    """Fractions that sum to 1."""
-    return np.multiply(boxes, ratio(1, boxes.sum(0), unanswered), out=out)

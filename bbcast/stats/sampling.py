@@ -59,21 +59,22 @@ def draw_sums(sums: Floats, states: list[StateSampler], draws: int, rng: Random)
     """(term, draw, state), in batches of draws. `sums` is (term, 1, state)."""
     terms = len(sums)
     roots = [None if state.light is None else matrix_root(state.light) for state in states]
-    light_sums = sums.copy()
-    for position, state in enumerate(states):
+    light_sums = sums.transpose(2, 0, 1).copy()  # (state, term, 1)
+    for of_state, state in zip(light_sums, states, strict=True):
         for people in state.heavy:
-            light_sums[:, 0, position] -= people.sum(1)
+            of_state -= people.sum(1, keepdims=True)
     counts = batch_sizes(sums, draws)
     room = np.empty((len(states), terms, max(counts, default=0)))  # reused, as fresh memory is slow to fill
     for count in counts:
         drawn = room[..., :count]
-        drawn[:] = 0
+        drawn[:] = light_sums
         for of_state, state, root in zip(drawn, states, roots, strict=True):
             for people in state.heavy:
-                of_state += people @ rng.standard_exponential((people.shape[1], count))
+                multipliers = rng.standard_exponential((people.shape[1], count), np.float32)  # twice as fast to draw
+                of_state += people @ multipliers.astype(np.float64)
             if root is not None:
                 of_state += root @ rng.standard_normal((terms, count))
-        yield np.add(drawn.transpose(1, 2, 0), light_sums, order="C")
+        yield drawn.transpose(1, 2, 0).copy()
 
 
 def matrix_root(covariance: Floats) -> Floats:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbcast.arrays import Floats, Selection
-from bbcast.stats.poll import Poll, shares_of
+from bbcast.arrays import Floats, Selection, ratio
+from bbcast.stats.poll import Poll
 
 
 class Sums(NamedTuple):
@@ -103,13 +103,14 @@ class Terms:
         terms, sizes = self.sums(block.terms), self.sizes(block.sizes)
         terms.weight[:] = sizes.weight[:] = 1 if self.poll.weight is None else self.poll.weight[rows]
 
-        answered = np.empty((len(self.poll.questions), people), bool)
-        for i, answers in enumerate(self.poll.questions.values()):
-            boxes = np.array([box[rows] for box in answers.boxes], np.float64)
-            shares_of(boxes, 0, out=terms.answers[i])
-            answered[i] = boxes.any(0)
-            turnout = 1 if answers.turnout is None else answers.turnout[rows]
-            np.multiply(answered[i], turnout, out=sizes.plain[i])
+        for answers, boxes, turnout in zip(self.poll.questions.values(), terms.answers, sizes.plain, strict=True):
+            for written, box in zip(answers.boxes, boxes, strict=True):
+                box[:] = written[rows]
+            turnout[:] = 1 if answers.turnout is None else answers.turnout[rows]
+        totals = terms.answers.sum(1)
+        answered = totals > 0
+        np.multiply(terms.answers, ratio(1, totals, 0)[:, None], out=terms.answers)
+        sizes.plain[~answered] = 0
         np.multiply(sizes.plain, sizes.weight, out=sizes.weighted)
         np.multiply(terms.answers, sizes.plain[:, None], out=terms.plain)
         if self.poll.weight is not None:

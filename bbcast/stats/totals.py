@@ -1,6 +1,7 @@
 """One pass over a wave's respondents, which gives all that forecasts and their draws need."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,14 +21,6 @@ class Totals(NamedTuple):
     products: Floats  # Σzzᵀ of the chosen terms z, over all states; only with draws
 
 
-class _Slice(NamedTuple):
-    """Rows in order of state: a run of each of `states`, beginning at `starts`."""
-
-    rows: Selection
-    states: Ints
-    starts: Ints
-
-
 def add_up(
     terms_of: Callable[[Selection], Block],
     count: int,
@@ -37,31 +30,33 @@ def add_up(
     chosen: slice = slice(0),
 ) -> Totals:
     """Each state's totals of the `count` terms that `terms_of` gives for any rows."""
-    totals: list[Floats] = []
+    size_count = len(terms_of(slice(0)).sizes)
+    sums = np.zeros((count, regions))
+    sizes, squares = np.zeros((2, size_count, regions))
     samplers = [StateSampler() for _ in range(regions)] if draws else []
     products = []
-    for piece in _slices(region, regions, count):
-        block = terms_of(piece.rows)
-        parts = block.terms, block.sizes, block.sizes**2
-        if not totals:
-            totals = [np.zeros((len(part), regions)) for part in parts]
-        for total, part in zip(totals, parts, strict=True):
-            total[:, piece.states] += np.add.reduceat(part, piece.starts, axis=1)
+    for rows, runs in _slices(region, regions, count):
+        block = terms_of(rows)
+        for state, run in runs:
+            own_terms, own_sizes = block.terms[:, run], block.sizes[:, run]
+            sums[:, state] += np.einsum("tn->t", own_terms)  # quicker than sum
+            sizes[:, state] += np.einsum("tn->t", own_sizes)
+            squares[:, state] += np.vecdot(own_sizes, own_sizes)
+            if draws:
+                samplers[state].add(own_terms, own_sizes)
         if draws:
             products.append(block.terms[chosen] @ block.terms[chosen].T)
-            ends = [*piece.starts[1:], None]
-            for state, start, end in zip(piece.states, piece.starts, ends, strict=True):
-                samplers[state].add(block.terms[:, start:end], block.sizes[:, start:end])
-    sums, sizes, squares = totals
     return Totals(sums[:, None], sizes, squares, samplers, np.sum(products, axis=0))
 
 
-def _slices(region: Ints, regions: int, terms: int) -> Iterator[_Slice]:
-    order, starts = sort_by(region, regions)
-    in_order = is_sorted(region)  # as a wave is, so its rows need no copying
+def _slices(region: Ints, regions: int, terms: int) -> Iterator[tuple[Selection, list[tuple[int, slice]]]]:
+    """The rows in order of state, some at a time. With them, each of their states and its run among them."""
+    order = None if is_sorted(region) else sort_by(region, regions)[0]  # a wave is sorted, so its rows need no copying
+    in_order = region if order is None else region[order]
     size = max(_SLICE_CELLS // terms, 2048)
-    for low in range(0, len(order), size):
-        bounds = np.clip(starts, low, low + size) - low
-        states = np.flatnonzero(np.diff(bounds))
+    for low in range(0, len(region), size):
         rows = slice(low, low + size)
-        yield _Slice(rows if in_order else order[rows], states, bounds[states])
+        states = in_order[rows]
+        starts = np.flatnonzero(states[1:] != states[:-1]) + 1
+        runs = [(int(states[start]), slice(start, end)) for start, end in pairwise([0, *starts, len(states)])]
+        yield (rows if order is None else order[rows]), runs
