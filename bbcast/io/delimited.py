@@ -3,18 +3,20 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from bbcast.arrays import Bools, Ints
 from bbcast.errors import BbcastError, place
 from bbcast.io.encoding import to_utf8
 from bbcast.io.header import SAMPLE_ROWS, TOP_ROWS, Row, Wanted, extra_header_rows, find_header, wording
 from bbcast.io.numbers import Notation
 from bbcast.io.problems import Kind, Log, Problem
-from bbcast.io.quotes import cells_per_line, regular_quotes, unclosed_quote
+from bbcast.io.quotes import Rows, cells_per_line, regular_quotes, unclosed_quote
 from bbcast.io.table import LINE, ColumnType, Table
 from bbcast.io.totals import LAST_ROWS, is_total_name
 
@@ -63,58 +65,77 @@ class DelimitedTable(Table):
         self._skipped_lines = self._first_line - 1
         start = sum(map(len, islice(io.BytesIO(self._text), self._skipped_lines)))
 
-        self._quoted = self._text.find(b'"', start) >= 0
-        if self._quoted:
-            body, self._skipped_lines = self._text[start:], 0
-            self._text, (cells, lines) = regular_quotes(body, self.separator, self._width, name, self._first_line, log)
-        else:
-            cells = cells_per_line(self._text, self.separator)[self._skipped_lines :]
-            lines = np.arange(len(cells), dtype=np.uint32)
+        self._quoted: Rows | None = None
+        if self._text.find(b'"', start) >= 0:
+            body, self._skipped_lines, start = self._text[start:], 0, 0
+            self._text, self._quoted = regular_quotes(body, self.separator, self._width, name, self._first_line, log)
         # Empty lines at the end are common, and without them most files need no search for blank rows.
         ending = self._text[-4096:]
-        count = max(len(lines) - (len(ending) - len(ending.rstrip(b"\n")) - 1), 0)
-        self._lines, self._is_long = lines[:count] + self._first_line, cells[:count] > self._width
-        if count and not ends_its_line:
-            self._refuse_cut_off(text, int(cells[-1]))
+        self._empty_lines = len(ending) - len(ending.rstrip(b"\n")) - 1
+        self._has_rows = len(self._text) - self._empty_lines > start
+        if self._has_rows and not ends_its_line:
+            self._refuse_cut_off(text)
 
-    def _refuse_cut_off(self, text: bytes, cells: int) -> None:
+    @cached_property
+    def _cells(self) -> Ints:
+        """How many each row has."""
+        if self._quoted:
+            return self._quoted.cells
+        return cells_per_line(self._text, self.separator)[self._skipped_lines :]
+
+    def _lines(self, rows: int) -> Ints:
+        """The line on which each of the first so many rows starts."""
+        if self._quoted:
+            return self._quoted.lines[:rows] + self._first_line
+        return np.arange(self._first_line, self._first_line + rows, dtype=np.uint32)
+
+    def _refuse_cut_off(self, text: bytes) -> None:
+        cells, line = self._cells[-1], int(self._lines(len(self._cells))[-1])
         last_lines = text[-_HEAD_BYTES:].decode(errors="replace").split("\n")[-LAST_ROWS:]
         last_cell = last_lines[-1].split(self.separator)[-1]
         if last_cell.startswith('"') and last_lines[-1].count('"') % 2 and not last_cell[1:].endswith('"'):
-            raise unclosed_quote(self.name, int(self._lines[-1]))
+            raise unclosed_quote(self.name, line)
         is_footnote = cells == 1 and any(is_total_name(line.split(self.separator)[0]) for line in last_lines)
         if cells < len(self.header) and last_lines[-1].strip() and not is_footnote:
             raise BbcastError(
                 "the last row is short and has no line end, so the file was cut off",
                 "Copy or export it again; if it is whole, end it with a line break",
-                place(self.name, int(self._lines[-1])),
+                place(self.name, line),
             )
 
     def sample(self, positions: Sequence[int]) -> list[list[str]]:
         return [[row[position] for row in self._sample if position < len(row)] for position in positions]
 
     def load(self, types: Mapping[int, ColumnType]) -> pl.DataFrame:
-        if not len(self._lines):
+        if not self._has_rows:
             return pl.DataFrame(schema=[LINE, *map(str, types)])
         padding = range(len(self.header), self._width)
         as_text = {position: _text_type(wanted) for position, wanted in types.items()}
         as_text |= dict.fromkeys(padding, pl.String)
-        number_types = self._number_types(types)
-        try:
-            frame = self._read(as_text | number_types)
-        except pl.exceptions.ComputeError:
-            # A cell further down is no plain number. It comes as a blank now, and then its column again as text.
-            frame = self._read(as_text | number_types, ignore_errors=True)
-            suspects = [position for position in number_types if frame[str(position)].has_nulls()]
-            frame = frame.with_columns(self._read({position: as_text[position] for position in suspects}))
-        frame = frame.with_columns(pl.Series(LINE, self._lines))
+        frame, is_long = self._parse(as_text, self._number_types(types))
+        lines = self._lines(frame.height)
+        frame = frame.with_columns(pl.Series(LINE, lines))
 
-        is_long = self._is_long
         for position in padding:
             is_long = is_long | frame.drop_in_place(str(position)).is_not_null().to_numpy()
-        problem = Problem(TOO_MANY_CELLS, self.name, None, self._lines[is_long])
+        problem = Problem(TOO_MANY_CELLS, self.name, None, lines[is_long])
         self._log.add_invalid([problem], len(is_long), "rows")
         return frame.filter(np.logical_not(is_long)) if len(problem.lines) else frame
+
+    def _parse(self, as_text: Schema, as_numbers: Schema) -> tuple[pl.DataFrame, Bools]:
+        """The columns, as numbers where they all are. Also which rows have too many cells."""
+        # When it reads every column, polars refuses such a row itself, which spares counting the cells.
+        whole_rows = len(as_text) == self._width
+        try:
+            frame = self._read(as_text | as_numbers, ragged=not whole_rows)
+            if whole_rows:
+                return frame, np.zeros(frame.height, bool)
+        except pl.exceptions.PolarsError:
+            # A cell further down may be no plain number. It comes as a blank now, and then its column again as text.
+            frame = self._read(as_text | as_numbers, ignore_errors=True)
+            if suspects := [position for position in as_numbers if frame[str(position)].has_nulls()]:
+                frame = frame.with_columns(self._read({position: as_text[position] for position in suspects}))
+        return frame, self._cells[: frame.height] > self._width
 
     def _number_types(self, types: Mapping[int, ColumnType]) -> Schema:
         """The columns that polars can parse as numbers, to judge by their first cells."""
@@ -135,7 +156,7 @@ class DelimitedTable(Table):
     def _decimal_mark(self) -> str:
         return "," if self.separator == ";" else "."
 
-    def _read(self, schema: Schema, ignore_errors: bool = False) -> pl.DataFrame:
+    def _read(self, schema: Schema, ragged: bool = True, ignore_errors: bool = False) -> pl.DataFrame:
         # Columns go by position, since their names may repeat.
         scan = pl.scan_csv(
             self._text,
@@ -145,12 +166,13 @@ class DelimitedTable(Table):
             quote_char='"' if self._quoted else None,
             decimal_comma=self._decimal_mark == ",",
             schema={str(position): schema.get(position, pl.String) for position in range(max(schema) + 1)},
-            missing_columns="insert",
-            extra_columns="ignore",
-            truncate_ragged_lines=True,
+            missing_columns="insert" if ragged else "raise",
+            extra_columns="ignore" if ragged else "raise",
+            truncate_ragged_lines=ragged,
             ignore_errors=ignore_errors,
         )
-        return scan.select(map(str, schema)).collect().head(len(self._lines))
+        frame = scan.select(map(str, schema)).collect()
+        return frame.head(frame.height - self._empty_lines)
 
 
 def _text_type(wanted: ColumnType) -> type[pl.DataType]:

@@ -13,7 +13,7 @@ from bbcast.errors import BbcastError, place
 from bbcast.io.problems import Log
 from bbcast.io.sources import MAX_BYTES
 
-_PIECE_BYTES = 1 << 19
+_PIECE_BYTES = 1 << 20
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
 
@@ -32,9 +32,9 @@ def cells_per_line(text: bytes, separator: str) -> Ints:
         starts = np.concatenate([[0], ends[:-1]])
         is_separator = (characters == ord(separator)).view(np.uint8)
         smallest_type = np.min_scalar_type((ends - starts).max())  # in which the sums are much quicker
-        return np.asarray(np.add.reduceat(is_separator, starts, dtype=smallest_type).astype(np.int32) + 1)
+        return np.asarray(np.add.reduceat(is_separator, starts, dtype=smallest_type) + 1)
 
-    return np.concatenate([np.zeros(0, np.int32), *in_threads(count, _pieces(text))])
+    return np.concatenate([np.zeros(0, np.uint8), *in_threads(count, _pieces(text))])
 
 
 def _pieces(text: bytes) -> Iterator[slice]:
