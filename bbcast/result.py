@@ -1,6 +1,5 @@
 """What a command returns: named tables, and what it had to say on the way."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -60,8 +59,6 @@ def wanted_tables(command: str, table: str | None) -> tuple[str, ...]:
     return (table,)
 
 
-_FEW_ROWS = 5000
-
 Schema = Mapping[str, type[pl.DataType]]
 Rows = list[dict[str, Any]]  # runs of rows, as `frame` takes them
 
@@ -101,7 +98,4 @@ def _column(name: str, dtype: type[pl.DataType], runs: list[Any], heights: list[
     if dtype == pl.String:
         return pl.Series(name, cells.tolist(), pl.String)
     cells = np.where(np.isfinite(cells), cells + 0.0, np.nan)  # adding zero turns -0 into 0
-    if len(cells) < _FEW_ROWS:  # given an array, polars would first import numpy.ma
-        values = [None if math.isnan(cell) else cell for cell in cells.tolist()]
-        return pl.Series(name, values, pl.Float64).cast(dtype)
     return pl.Series(name, cells, nan_to_null=True).cast(dtype)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from bbcast.result import Result
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class CodebookArguments(FileArgument):
     """What `codebook` takes."""
 

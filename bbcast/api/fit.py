@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from bbcast.result import Result
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class FitArguments(TableOption, ReadingOptions, WavesArgument):
     """What `fit` takes."""
 

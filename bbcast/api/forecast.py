@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from bbcast.result import Result
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ForecastArguments(TableOption, ScenarioOptions, MethodOptions, ElectionOptions, ReadingOptions, WavesArgument):
     """What `forecast` takes."""
 

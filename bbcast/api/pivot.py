@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from bbcast.result import Result
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class PivotArguments(TableOption, PivotSettings, FileArgument):
     """What `pivot` takes."""
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from bbcast.result import Result
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ReportArguments(OutcomeOptions, MethodOptions, ElectionOptions, ReadingOptions, WavesArgument):
     """What `report` takes."""
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from bbcast.result import Result
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class SimulateArguments(TableOption, SimulationSettings):
     """What `simulate` takes."""
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from bbcast.result import Result
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ToplineArguments(TableOption, ReadingOptions, ToplineOptions, WavesArgument):
     """What `topline` takes."""
 

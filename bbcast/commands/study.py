@@ -48,8 +48,10 @@ FOR_HIDDEN_VOTERS = fields_read_by("hidden-voters")
 FOR_REPRESENTATIVENESS = fields_read_by("representativeness")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Study:
+    """One run's waves, with all that is needed to analyse them."""
+
     settings: Settings
     log: Log
     survey: Survey

@@ -29,8 +29,10 @@ from bbcast.stats.fit import Slopes
 from bbcast.stats.nation import is_enough
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Election:
+    """Arrays end in the region. A table that the run lacks is None."""
+
     options: Sequence[str]
     regions: Regions
     margin: Margin | None

@@ -72,8 +72,10 @@ def past_aliases(election: str | None) -> dict[str, str]:
 
 @cache
 def bundled(table: str) -> list[dict[str, str]]:
+    """The rows of one of the tables in data/."""
     with (Path(__file__).parent / "data" / f"{table}.csv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+        header, *rows = csv.reader(file)
+    return [dict(zip(header, row, strict=True)) for row in rows]
 
 
 @cache

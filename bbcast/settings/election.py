@@ -9,6 +9,8 @@ ELECTIONS_IN_BRIEF = "us-president-1988 to us-president-2028, or us-house-2018"
 
 @option_group
 class ElectionOptions(Options):
+    """A preset, and the files that take the place of its tables."""
+
     election: str | None = option(None, ELECTION, "NAME", f"Bundled tables: {ELECTIONS_IN_BRIEF}.", ELECTIONS)
     results: "Input | None" = option(None, ELECTION, "FILE", "Results to score against: state, a column per option.")
     baseline: "Input | None" = option(None, ELECTION, "FILE", "The previous result, laid out as --results.")

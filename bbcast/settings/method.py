@@ -4,13 +4,15 @@ import math
 from collections.abc import Sequence
 
 from bbcast.errors import UsageError
-from bbcast.settings.options import Input, Options, option, option_group
+from bbcast.settings.options import Input, Options, comma_separated, option, option_group
 
 METHOD, INTERVALS = "Method", "Intervals"
 
 
 @option_group
 class MethodOptions(Options):
+    """Which forecasts are made, and how wide their intervals are."""
+
     method: "str | Sequence[str] | None" = option(
         None,
         METHOD,
@@ -49,5 +51,4 @@ class MethodOptions(Options):
 
     @property
     def methods(self) -> set[str]:
-        given = [self.method] if isinstance(self.method, str) else self.method or []
-        return {name.strip() for names in given for name in names.split(",")}
+        return set(comma_separated(self.method))

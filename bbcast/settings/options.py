@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields
 from datetime import date
 from numbers import Integral, Real
@@ -94,6 +94,28 @@ def check_names(names: Iterable[str], known: Collection[str]) -> None:
             nearest = get_close_matches(name, known, n=1, cutoff=0.7)
             cure = f"The nearest is {nearest[0]}=" if nearest else f"Choose from {listed(known, len(known))}"
             raise UsageError(f"there is no keyword {quoted(name)}", cure)
+
+
+def as_list(given: str | Sequence[str] | None) -> Sequence[str]:
+    """The texts of an option that can be repeated."""
+    return [given] if isinstance(given, str) else given or []
+
+
+def comma_separated(given: str | Sequence[str] | None) -> list[str]:
+    """The names in `a,b`, or in a list of such texts."""
+    return [name.strip() for names in as_list(given) for name in names.split(",")]
+
+
+def as_day(flag: str, given: str | date | None) -> date | None:
+    """The day that an option gives."""
+    if given is None:
+        return None
+    if isinstance(given, date):
+        return date(given.year, given.month, given.day)  # it may be a datetime
+    try:
+        return date.fromisoformat(given.strip())
+    except ValueError:
+        raise UsageError(f"{flag} is {quoted(given)}", "Give a day as YYYY-MM-DD, such as 2028-11-07") from None
 
 
 def type_text(declared: Field[Any]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from bbcast.errors import UsageError, quoted
-from bbcast.settings.options import Input, Options, option, option_group
+from bbcast.settings.options import Input, Options, as_day, as_list, comma_separated, option, option_group
 
 OUTCOMES = "Outcomes"
 MAX_SEATS = 100_000
@@ -28,12 +28,12 @@ class ScenarioOptions(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _day(self.election_day)
+        as_day("--election-day", self.election_day)
         _winners(self.given)
 
     @property
     def forecast_day(self) -> date | None:
-        return _day(self.election_day)
+        return as_day("--election-day", self.election_day)
 
     @property
     def given_winners(self) -> list[tuple[str, str]]:
@@ -43,6 +43,8 @@ class ScenarioOptions(Options):
 
 @option_group
 class OutcomeOptions(ScenarioOptions):
+    """The nation's, which add a parliament."""
+
     seats: "int | Input | None" = option(
         None, OUTCOMES, "N|FILE", "Share out N seats in proportion, or each region's from a file: state, seats."
     )
@@ -72,22 +74,7 @@ class OutcomeOptions(ScenarioOptions):
 
     @property
     def coalitions(self) -> list[str]:
-        return [name.strip() for names in _as_list(self.coalition) for name in names.split(",")]
-
-
-def _as_list(given: str | Sequence[str] | None) -> Sequence[str]:
-    return [given] if isinstance(given, str) else given or []
-
-
-def _day(given: str | date | None) -> date | None:
-    if given is None:
-        return None
-    if isinstance(given, date):
-        return date(given.year, given.month, given.day)  # it may be a datetime
-    try:
-        return date.fromisoformat(given.strip())
-    except ValueError:
-        raise UsageError(f"--election-day is {quoted(given)}", "Give a date as year-month-day: 2028-11-07") from None
+        return comma_separated(self.coalition)
 
 
 def _winners(given: str | Sequence[str] | Mapping[str, str] | None) -> list[tuple[str, str]]:
@@ -95,7 +82,7 @@ def _winners(given: str | Sequence[str] | Mapping[str, str] | None) -> list[tupl
         return [(str(state), str(winner)) for state, winner in given.items()]
     pair = r"([^=]+)=([^=,]+)"  # a region's name may hold a comma
     winners = []
-    for text in _as_list(given):
+    for text in as_list(given):
         if not re.fullmatch(f"{pair}(,{pair})*", text):
             raise UsageError(f"--given is {quoted(text)}", "Give each state and its winner, as in PA=rep,WI=dem")
         winners += [(state.strip(", "), winner.strip()) for state, winner in re.findall(pair, text)]

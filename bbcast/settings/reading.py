@@ -9,7 +9,7 @@ from typing import Any
 
 from bbcast.errors import UsageError, quoted
 from bbcast.settings.conditions import parse_conditions
-from bbcast.settings.options import Options, option, option_group
+from bbcast.settings.options import Options, as_day, option, option_group
 
 READING = "Reading"
 QUESTIONS = ("own", "social", "winner")
@@ -69,15 +69,8 @@ class ReadingOptions(ExportOptions):
 
     @property
     def first_day(self) -> date | None:
-        return _day("--start", self.start)
+        return as_day("--start", self.start)
 
     @property
     def last_day(self) -> date | None:
-        return _day("--end", self.end)
-
-
-def _day(flag: str, given: str | date | None) -> date | None:
-    try:
-        return None if given is None else date.fromisoformat(str(given))
-    except ValueError:
-        raise UsageError(f"{flag} is {quoted(str(given))}", "Give a day as YYYY-MM-DD") from None
+        return as_day("--end", self.end)

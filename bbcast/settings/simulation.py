@@ -12,7 +12,7 @@ MAX_ROWS = 10_000_000
 MADE_UP = "made_up"  # the column that marks a simulated wave wherever it goes
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class SimulationSettings(Options):
     election: str = option("us-president-2020", SIMULATION, "NAME", f"One of {ELECTIONS_IN_BRIEF}.", ELECTIONS)
     respondents: int = option(4500, SIMULATION, "N", "How many answer each wave.", within=(1, math.inf))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bbcast.settings.election import ELECTION, ELECTIONS, ElectionOptions
-from bbcast.settings.options import Input, Options, option, same_as
+from bbcast.settings.options import Input, Options, as_list, option, same_as
 
 CROSSTABS = "Crosstabs"
 
@@ -32,9 +32,8 @@ class ToplineOptions(Options):
 
 def column_names(given: str | Sequence[str] | None) -> list[str]:
     """The names in `sex,age` or in a list of such texts. A comma within a sentence belongs to the name."""
-    texts = [given] if isinstance(given, str) else given or []
     names = []
-    for text in texts:
+    for text in as_list(given):
         pieces = [piece.strip() for piece in text.split(",")]
         is_sentence = ", " in text and any(" " in piece for piece in pieces)
         names += [text.strip()] if is_sentence else pieces

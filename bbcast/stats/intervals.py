@@ -10,10 +10,7 @@ _FEW_CELLS = 1 << 19  # so many draws are simply all kept
 
 
 def interval(draws: Floats, level: float, whole: bool = False) -> tuple[Floats, Floats]:
-    """The low and high ends, over the first axis. With `whole` they are draws themselves, so that votes stay whole.
-
-    This equals `np.quantile`, whose first call imports numpy.ma and adds 3% to a small run.
-    """
+    """The low and high ends, over the first axis. With `whole` they are draws themselves, so that votes stay whole."""
     place = _tail(len(draws), level)
     return _ends(np.sort(draws, axis=0), round(place) if whole else place)
 
