@@ -45,7 +45,7 @@ def add_shares(respondents: Respondents, cells: Cells, layout: Layout, field: Fi
     too_far, rescaled = _odd_totals(total, boxes)
     in_range = [within(box, boxes.whole, boxes.columns[part]) for part, box in boxes.parsed.items()]
     invalid = [*(each for box in in_range for each in box.invalid), too_far]
-    valid = _without((total > 0).to_numpy(writable=True), invalid)
+    valid = _without(total.to_numpy() > 0, invalid)
     if turnout := layout.turnout(field):
         chances, bad_chances = units.read_fractions(cells, turnout, valid, is_turnout=True)
         respondents.set(field.turnout, chances)

@@ -27,12 +27,18 @@ class Flagged(NamedTuple):
         return self._replace(rows=self.rows[keep], values=None if self.values is None else self.values[keep])
 
 
+def rows_where(which: pl.Series) -> Ints:
+    """The positions at which it is true."""
+    if not which.any():  # as usual, and much quicker to tell
+        return np.zeros(0, np.uint32)
+    return which.arg_true().to_numpy()
+
+
 def flag(kind: Kind, which: pl.Series, values: pl.Series | None = None, column: str = "") -> Flagged:
     """The rows where `which` is true, with their values."""
-    if not which.any():  # as usual, and much quicker to tell
-        return Flagged(kind, np.zeros(0, np.uint32), None, column)
-    rows = which.arg_true()
-    return Flagged(kind, rows.to_numpy(), None if values is None else values.gather(rows).to_numpy(), column)
+    rows = rows_where(which)
+    found = values.gather(rows).to_numpy() if values is not None and len(rows) else None
+    return Flagged(kind, rows, found, column)
 
 
 class File(NamedTuple):

@@ -11,7 +11,7 @@ from bbcast.errors import listed, wave_name
 from bbcast.io.problems import MAX_INVALID, Log, too_many
 from bbcast.survey import kinds
 from bbcast.survey.fields import FIELDS, Holds
-from bbcast.survey.respondents import Flagged, Respondents
+from bbcast.survey.respondents import Flagged, Respondents, rows_where
 from bbcast.survey.wave_labels import NO_WAVE, Grouping, per_wave
 
 _OF_ANSWERING_ROWS = ("state", "weight")  # a row with no answer needs neither
@@ -47,7 +47,8 @@ def count_answers(respondents: Respondents, grouping: Grouping, answered: Bools,
     """A tally of each wave's answers. Logs what was found in the rows that are still kept."""
     wave, waves = grouping.wave, len(grouping.labels)
     tallies = [Tally(files) for files in _files_by_wave(respondents, grouping)]
-    for tally, count in zip(tallies, per_wave(wave, waves, respondents.kept).tolist(), strict=True):
+    asked = per_wave(wave, waves, respondents.kept)
+    for tally, count in zip(tallies, asked.tolist(), strict=True):
         tally.asked = count
 
     for name in FIELDS:
@@ -60,13 +61,19 @@ def count_answers(respondents: Respondents, grouping: Grouping, answered: Bools,
         if name in _OF_ANSWERING_ROWS:
             given: Ints = per_wave(wave, waves, among) - invalid
         else:
-            is_given = has_answer(respondents.frame, name).to_numpy() & among
-            given = per_wave(wave, waves, is_given & ~respondents.is_invalid(name) if invalid.any() else is_given)
+            given = asked - _count_unanswered(respondents, name, grouping)
         for index, tally in enumerate(tallies):
             tally.answered[name], tally.invalid[name] = int(given[index]), int(invalid[index])
             tally.rescaled[name] = int(rescaled[index])
         _report(respondents, name, grouping, among, given + invalid, invalid, log)
     return tallies
+
+
+def _count_unanswered(respondents: Respondents, name: str, grouping: Grouping) -> Ints:
+    """How many kept rows of each wave have a blank or invalid answer. They are fewer than the rest, so quicker."""
+    unanswered = respondents.is_invalid(name)
+    unanswered[rows_where(~has_answer(respondents.frame, name))] = True
+    return per_wave(grouping.wave, len(grouping.labels), unanswered & respondents.kept)
 
 
 def _count(wave: Ints, waves: int, among: Bools, found: list[Flagged]) -> Ints:

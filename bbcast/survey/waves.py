@@ -110,9 +110,10 @@ def _group(respondents: Respondents, answered: Bools, picked: bool, settings: Se
 
 
 def _leave_out_repeats(respondents: Respondents, grouping: Grouping, answered: Bools, by_date: bool, log: Log) -> None:
-    """Of a wave's rows with the same id, the last one that has an answer counts."""
+    """Of a wave's rows with the same id, the last of the fullest counts. With `by_date`, the latest answer does."""
     ids = respondents.frame["id"]
-    ranks = [pl.Series(answered), respondents.frame["date"]] if by_date else [pl.Series(answered)]
+    rank_by = ["date"] if by_date else [name for name in QUESTIONS if name in respondents]
+    ranks = [pl.Series(answered), *(respondents.frame[name] for name in rank_by)]
     repeats = find_repeats(ids, grouping.wave, respondents.kept, ranks)
     if not repeats.any():
         return
@@ -161,11 +162,15 @@ def _leave_out_non_voters(respondents: Respondents, parts: Parts, answered: Bool
 
 def _split(respondents: Respondents, grouping: Grouping, regions: int) -> list[pl.DataFrame]:
     """Each wave's kept rows. A state's rows lie together, which makes summing them much faster."""
-    frame, waves = respondents.frame.drop("state", "wave", strict=False), len(grouping.labels)
+    waves = len(grouping.labels)
+    finished = ["state", "wave"] if waves > 1 else ["state", "wave", "id"]  # ids now only link one wave to another
+    frame = respondents.frame.drop(finished, strict=False)
     respondents.frame = pl.DataFrame()  # so that the unsorted rows are freed on return
-    wave: Ints = np.where(respondents.kept, grouping.wave, np.int32(waves))
     slots = regions + 1  # the first is for rows without a region
-    order, starts = sort_by(wave * slots + frame["region"].to_numpy() + 1, (waves + 1) * slots)
+    slot: Ints = np.where(respondents.kept, grouping.wave, np.int32(waves))
+    slot *= slots
+    slot += frame["region"].to_numpy() + 1
+    order, starts = sort_by(slot, (waves + 1) * slots)
     kept = pl.Series(order[: starts[waves * slots]], dtype=pl.UInt32)
     in_order = frame.rechunk()[kept]
     return [in_order[start:end] for start, end in pairwise(starts[::slots].tolist())][:waves]

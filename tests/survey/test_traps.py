@@ -202,3 +202,22 @@ def test_a_party_called_dk_can_be_declared(own):
 def test_someone_who_skipped_the_questions_is_counted_but_a_blank_row_is_not(save):
     rows = bbcast.check(save("own_dem,own_rep,gender\n60,40,m\n,,f\n,,\n\n,,m\n\n"))["rows"]
     assert rows["rows"].to_list() == [1, 2]
+
+
+@pytest.mark.filterwarnings("ignore::bbcast.DataWarning")
+@pytest.mark.parametrize(
+    ("first", "second", "own_margin", "social_margin"),
+    [
+        ("100,0,80,20", "0,100,,", 20, 12),
+        ("100,0,80,20", ",,20,80", 20, 12),
+        ("100,0,80,20", "0,100,20,80", -20, -12),
+        ("100,0,,", "0,100,20,80", -20, -12),
+        ("100,0,,", ",,20,80", 20, 0),
+    ],
+)
+def test_a_repeated_id_keeps_its_fullest_row_and_of_equals_the_last(save, first, second, own_margin, social_margin):
+    others = "".join(f"{number},50,50,50,50\n" for number in range(2, 6))
+    text = f"id,own_dem,own_rep,social_dem,social_rep\n1,{first}\n{others}1,{second}\n"
+    states = bbcast.forecast(save(text), draws=0)["states"]
+    assert row(states, method="own")["margin"] == pytest.approx(own_margin)
+    assert row(states, method="social")["margin"] == pytest.approx(social_margin)

@@ -29,6 +29,8 @@ def is_sparser(past_vote: Ints, other: Ints) -> bool:
 def _past_votes(wave: Wave, earlier: Sequence[Wave]) -> Ints | None:
     """A later wave lends nothing, so that adding one changes no published forecast."""
     lenders = [each for each in earlier if each.asks("past_vote")]
+    if not lenders and not wave.asks("past_vote"):
+        return None
     votes = wave.codes("past_vote") if wave.asks("past_vote") else np.full(len(wave.region), -1)
     if lenders and is_sparser(votes, lenders[0].codes("past_vote")):
         votes = votes.copy()
