@@ -63,18 +63,16 @@ def draw_sums(sums: Floats, states: list[StateSampler], draws: int, rng: Random)
     for of_state, state in zip(light_sums, states, strict=True):
         for people in state.heavy:
             of_state -= people.sum(1, keepdims=True)
-    counts = batch_sizes(sums, draws)
-    room = np.empty((len(states), terms, max(counts, default=0)))  # reused, as fresh memory is slow to fill
-    for count in counts:
-        drawn = room[..., :count]
-        drawn[:] = light_sums
-        for of_state, state, root in zip(drawn, states, roots, strict=True):
+    for count in batch_sizes(sums, draws):
+        drawn = np.empty((terms, count, len(states)))
+        for position, (total, state, root) in enumerate(zip(light_sums, states, roots, strict=True)):
             for people in state.heavy:
                 multipliers = rng.standard_exponential((people.shape[1], count), np.float32)  # twice as fast to draw
-                of_state += people @ multipliers.astype(np.float64)
+                total = total + people @ multipliers.astype(np.float64)
             if root is not None:
-                of_state += root @ rng.standard_normal((terms, count))
-        yield drawn.transpose(1, 2, 0).copy()
+                total = total + root @ rng.standard_normal((terms, count))
+            drawn[..., position] = total
+        yield drawn
 
 
 def matrix_root(covariance: Floats) -> Floats:
