@@ -39,7 +39,8 @@ class Head(NamedTuple):
 def delimited_table(name: str, data: bytes, wanted: Wanted, log: Log, encoding: str | None) -> Table:
     """The table in a text file. Its separator is the one under which a header appears."""
     text, used = to_utf8(name, data, encoding)
-    if encoding is None and not used.lower().startswith("utf"):
+    is_guessed = encoding is None and not used.lower().startswith("utf")
+    if is_guessed:
         log.note(f"{name} was read as {used}. If letters look wrong, give --encoding.")
     top = text[:_HEAD_BYTES]
     heads = [_head(top, separator) for separator in ",;\t"]
@@ -51,7 +52,8 @@ def delimited_table(name: str, data: bytes, wanted: Wanted, log: Log, encoding: 
     first = index + 1 + extra_header_rows(head.rows[index + 1 :], head.lines[index + 1 :], name, log)
     below = Head(head.separator, head.rows[first:], head.lines[first:])
     table = DelimitedTable(name, _with_row_names(head.rows[index], below.rows), head.lines[index], text, below, log)
-    table.encoding, table.wording = used, wording(head.rows[index + 1 : first])
+    table.encoding, table.is_encoding_guessed = used, is_guessed
+    table.wording = wording(head.rows[index + 1 : first])
     return table
 
 

@@ -34,6 +34,8 @@ class Table(ABC):
     header_line: int
     separator: str = ""  # of a text file
     encoding: str = ""  # likewise
+    is_encoding_guessed: bool = False  # it is no Unicode, and nobody named it
+    counts_from_1904: bool = False  # a workbook's serial dates do, rather than from 1900
     is_sheet: bool = False  # text or a workbook, which people edit, so it may have blank rows and totals
     wording: dict[int, str] = field(default_factory=dict)  # each question's, from a variable label or a second header
     value_labels: dict[int, dict[str, str]] = field(default_factory=dict)  # Stata's and SPSS's, by the code's key
