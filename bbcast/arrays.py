@@ -18,6 +18,7 @@ Random: TypeAlias = "np.random.Generator"  # quoted, as a run without draws need
 Item = TypeVar("Item")
 Output = TypeVar("Output")
 
+LARGEST = 1e100  # of any number that is read, so that sums of squares stay finite
 THREADS = min(os.cpu_count() or 1, 4)
 
 
@@ -53,26 +54,18 @@ def sort_by(group: Ints, groups: int) -> tuple[Ints, Ints]:
     return order, np.searchsorted(small, np.arange(groups + 1, dtype=small.dtype), sorter=order)
 
 
-def in_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> Iterator[Output]:
+def in_threads(work: Callable[[Item], Output], items: Iterable[Item], threads: int = THREADS) -> Iterator[Output]:
     """Like map, in threads that work a few items ahead at most, so that memory stays flat."""
     items = iter(items)
     first_two = list(islice(items, 2))
     if len(first_two) < 2:  # starting threads would cost more than it gains
         yield from map(work, first_two)
         return
-    with ThreadPoolExecutor(THREADS) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         pending: list[Future[Output]] = []
         for item in chain(first_two, items):
             pending.append(pool.submit(work, item))
-            if len(pending) > THREADS:
+            if len(pending) > threads:
                 yield pending.pop(0).result()
-        yield from (future.result() for future in pending)
-
-
-def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
-    """The same items. A thread makes the next one while the caller works on this one."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = pool.submit(next, items, None)
-            yield item
+        while pending:
+            yield pending.pop(0).result()

@@ -131,6 +131,8 @@ def read_bytes(name: str, path: Path | None) -> bytes:
             raise too_large(name)
         with path.open("rb") as file:
             return file.read() if path.is_file() else _read_pipe(name, file)
+    except IsADirectoryError:
+        raise BbcastError("this is a folder", "Name one file in it", name) from None
     except OSError as error:
         raise unreadable(name, error) from None
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bbcast.arrays import Floats, Ints, group_sums, one_ahead, ratio
+from bbcast.arrays import Floats, Ints, group_sums, ratio
 from bbcast.io.problems import Log
 from bbcast.methods import METHODS
 from bbcast.methods.core.batch import Batch
@@ -85,24 +85,18 @@ def _drawn_moves(
     election, settings = after.sample.election, after.sample.settings
     if not settings.draws or not methods:
         return {}
-    rng = random_numbers(settings.seed)
+    draws = settings.draws if for_test else min(settings.draws, _DRAWS_FOR_NOISE)
+    sampling_rng, noise_rng = random_numbers(settings.seed).spawn(2)
     matched = matches.rows, matches.other_rows
     batches: dict[str, list[Floats]] = {method: [] for method in methods}
-    count = 0
-    sums = paired_sums(before.sample.terms, after.sample.terms, matched, settings.draws, rng)
-    if for_test:  # otherwise the first batch is usually the last
-        sums = one_ahead(sums)  # its thread reads `rng`, so this one may only spawn from it
-    for old_sums, new_sums in sums:
-        old_rng, new_rng = rng.spawn(2)
+    for old_sums, new_sums in paired_sums(before.sample.terms, after.sample.terms, matched, draws, sampling_rng):
+        old_rng, new_rng = noise_rng.spawn(2)
         old_batch = Batch(before.sample, old_sums, old_rng, for_states=not national)
         new_batch = Batch(after.sample, new_sums, new_rng, for_states=not national)
         for method in methods:
             old, new = before.estimators[method].estimate(old_batch), after.estimators[method].estimate(new_batch)
             moved = new.nation - old.nation if national else new.states - old.states
             batches[method].append(100 * election.margin_of(moved))
-        count += len(new_sums.complete)
-        if count >= _DRAWS_FOR_NOISE and not for_test:
-            break
     return {method: np.concatenate(batches.pop(method)) for method in methods}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bbcast.arrays import Ints, Random, Selection, one_ahead
+from bbcast.arrays import Ints, Random, Selection
 from bbcast.stats.sampling import draw_sums
 from bbcast.stats.terms import Block, Sums, Terms
 from bbcast.stats.totals import add_up
@@ -15,10 +15,7 @@ _ABSENT = -1
 def paired_sums(
     first: Terms, second: Terms, matched: tuple[Ints, Ints], draws: int, rng: Random
 ) -> Iterator[tuple[Sums, Sums]]:
-    """Batches of draws of both waves' sums. `matched` holds the rows, in each wave, of those who are in both.
-
-    The next batch is drawn while this one is in use, so the caller may only spawn from `rng`.
-    """
+    """Batches of draws of both waves' sums. `matched` holds the rows, in each wave, of those who are in both."""
     # Everyone in the first wave, then the newcomers to the second.
     veterans = len(first.poll.region)
     newcomers = np.delete(np.arange(len(second.poll.region)), matched[1])
@@ -33,7 +30,7 @@ def paired_sums(
         return Block(np.vstack([before.terms, after.terms]), np.vstack([before.sizes, after.sizes]))
 
     totals = add_up(both_waves, first.count + second.count, region, first.poll.regions, draws=True)
-    for drawn in one_ahead(draw_sums(totals.sums, totals.samplers, draws, rng)):
+    for drawn in draw_sums(totals.sums, totals.samplers, draws, rng):
         yield first.sums(drawn[: first.count]), second.sums(drawn[first.count :])
 
 

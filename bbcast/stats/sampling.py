@@ -5,15 +5,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from bbcast.arrays import Bools, Floats, Random
+from bbcast.arrays import Bools, Floats, Random, in_threads
 
 SMALL_STATE = 200
 _MIN_LIGHT = 40  # puts 0 over six standard deviations away
 _BATCH_CELLS = 1 << 21
-_MAX_IN_A_BATCH = 200  # the arrays of 51 states then stay in the processor's cache
+# With at most 200, the arrays of 51 states stay in the processor's cache. Each size divides 200, so the first 200
+# draws are the same however many follow.
+_BATCH_SIZES = (200, 100, 50, 40, 25, 20)
+_THREADS = 2  # which keep up with the work on the draws; more would only hold more batches in memory
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class StateSampler:
     """What the draws of one state need.
 
@@ -26,7 +29,8 @@ class StateSampler:
 
     def add(self, terms: Floats, sizes: Floats) -> None:
         """A run of the state's respondents, as in a Block."""
-        is_heavy = _heavy(sizes)
+        is_few = terms.shape[1] <= len(terms)  # then their multipliers cost less than the normal's
+        is_heavy = np.ones(terms.shape[1], bool) if is_few else _heavy(sizes)
         if np.count_nonzero(~is_heavy) <= len(terms):
             self.heavy.append(terms.copy())
             return
@@ -51,28 +55,35 @@ def _holding(sizes: Floats, parts: int) -> Bools:
 
 def batch_sizes(sums: Floats, draws: int) -> list[int]:
     """How many draws of these sums to make at a time, so that memory stays flat."""
-    size = int(np.clip(_BATCH_CELLS // sums.size, 16, _MAX_IN_A_BATCH))
+    size = next((size for size in _BATCH_SIZES if size * sums.size <= _BATCH_CELLS), _BATCH_SIZES[-1])
     return [min(size, draws - done) for done in range(0, draws, size)]
 
 
 def draw_sums(sums: Floats, states: list[StateSampler], draws: int, rng: Random) -> Iterator[Floats]:
-    """(term, draw, state), in batches of draws. `sums` is (term, 1, state)."""
-    terms = len(sums)
+    """(term, draw, state), in batches of draws. `sums` is (term, 1, state).
+
+    Threads make the next batches while one is in use. Each has its own generator, so their timing changes nothing.
+    """
     roots = [None if state.light is None else matrix_root(state.light) for state in states]
     light_sums = sums.transpose(2, 0, 1).copy()  # (state, term, 1)
     for of_state, state in zip(light_sums, states, strict=True):
         for people in state.heavy:
             of_state -= people.sum(1, keepdims=True)
-    for count in batch_sizes(sums, draws):
-        drawn = np.empty((terms, count, len(states)))
+
+    def draw(batch: tuple[int, Random]) -> Floats:
+        count, own_rng = batch
+        drawn = np.empty((len(sums), count, len(states)))
         for position, (total, state, root) in enumerate(zip(light_sums, states, roots, strict=True)):
             for people in state.heavy:
-                multipliers = rng.standard_exponential((people.shape[1], count), np.float32)  # twice as fast to draw
+                multipliers = own_rng.standard_exponential((people.shape[1], count), np.float32)  # quicker than 64
                 total = total + people @ multipliers.astype(np.float64)
             if root is not None:
-                total = total + root @ rng.standard_normal((terms, count))
+                total = total + root @ own_rng.standard_normal((len(sums), count))
             drawn[..., position] = total
-        yield drawn
+        return drawn
+
+    counts = batch_sizes(sums, draws)
+    return in_threads(draw, zip(counts, rng.spawn(len(counts)), strict=True), _THREADS)
 
 
 def matrix_root(covariance: Floats) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import polars as pl
 
+from bbcast.arrays import LARGEST
 from bbcast.errors import BbcastError, listed, place
 from bbcast.io.cells import Cells
 from bbcast.io.problems import Log
@@ -18,11 +19,9 @@ from bbcast.survey.respondents import Respondents, flag
 from bbcast.survey.units import read_fractions
 from bbcast.survey.values import Parsed, first_answer, read_days, read_ids, read_labels, read_numbers, within
 
-_LARGEST = 1e100  # so that sums of squares stay finite
-
 
 def _read_count(cells: Cells, source: SourceColumn) -> Parsed:
-    values, invalid = within(read_numbers(cells, source), _LARGEST, source.name)
+    values, invalid = within(read_numbers(cells, source), LARGEST, source.name)
     return Parsed(values.cast(pl.Float64), [each._replace(kind=kinds.NO_COUNT) for each in invalid])
 
 

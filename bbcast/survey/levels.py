@@ -14,7 +14,7 @@ from bbcast.survey.respondents import Respondents, flag
 Levels = Mapping[str, Sequence[str]]  # by demographic variable
 
 DID_NOT_VOTE = "none"
-_OLDEST = 120
+OLDEST = 120
 
 
 def settle_past_vote(respondents: Respondents, options: Sequence[str], aliases: Mapping[str, str]) -> None:
@@ -48,7 +48,7 @@ def find_level(label: str, levels: Sequence[str]) -> str | None:
 def in_band(years: int, band: str) -> bool:
     """Whether a band such as `18-29` or `70+` holds this age."""
     found = re.fullmatch(r"(\d+)(?:_(\d+)|_?\+)", name_key(band))
-    return found is not None and int(found[1]) <= years <= min(int(found[2] or _OLDEST), _OLDEST)
+    return found is not None and int(found[1]) <= years <= min(int(found[2] or OLDEST), OLDEST)
 
 
 def _settle(respondents: Respondents, name: str, levels: Sequence[str], find: Callable[[str], str | None]) -> None:

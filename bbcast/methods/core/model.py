@@ -6,7 +6,7 @@ from importlib import import_module
 
 import numpy as np
 
-from bbcast.arrays import Random, one_ahead
+from bbcast.arrays import Random
 from bbcast.methods import METHODS
 from bbcast.methods.core.batch import Batch, Errors
 from bbcast.methods.core.estimator import Estimator
@@ -52,20 +52,14 @@ class Model:
         return twin
 
     def batches(self, methods: Collection[str], for_states: bool) -> Iterator[Batch]:
-        """Full draws for these methods. A method's draws are the same whichever others are asked for.
-
-        The next batch is drawn while this one is in use, so a method takes any more random numbers from `errors.rng`.
-        """
-        return one_ahead(self._batches(methods, for_states))
-
-    def _batches(self, methods: Collection[str], for_states: bool) -> Iterator[Batch]:
+        """Full draws for these methods. A method's draws are the same whichever others are asked for."""
         sample, draws = self.sample, self.sample.settings.draws
         sampling_rng, error_rng = random_numbers(sample.settings.seed).spawn(2)
         resamples = any(self.estimators[name].resamples for name in methods)
-        resampled = draw_sums(sample.totals.sums, sample.totals.samplers, draws, sampling_rng)
+        resampled = draw_sums(sample.totals.sums, sample.totals.samplers, draws, sampling_rng) if resamples else None
         for size in batch_sizes(sample.totals.sums, draws):
             errors = Errors.drawn(sample, size, error_rng)
-            if resamples:
+            if resampled:
                 yield Batch(sample, sample.terms.sums(next(resampled)), sampling_rng, errors, for_states)
             else:
                 yield Batch(sample, sample.sums, errors=errors, for_states=for_states)
