@@ -27,7 +27,7 @@ class CodebookArguments(FileArgument):
 
 @command(
     CodebookArguments,
-    example="bbcast codebook sample_data/2020/wave1.csv --election us-president-2020 -o poll.toml",
+    example="bbcast codebook sample_data/export.csv --election us-president-2024 -o poll.toml",
     returns='The table columns lists the guesses. about["codebook"] is the draft, and about["map"] the same as a dict.',
 )
 def codebook(arguments: CodebookArguments) -> "Result":

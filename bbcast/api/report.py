@@ -40,11 +40,13 @@ def report(arguments: ReportArguments) -> "Result":
     from bbcast.commands.report import report_tables
     from bbcast.io.sources import collected
     from bbcast.io.write import write_files
-    from bbcast.views.report import report_page
 
     arguments = replace(arguments, waves=collected(arguments.waves))
     protect_inputs(arguments)
     result = report_tables(arguments.waves, Settings.taken_from(arguments), arguments.by, arguments.question)
+
+    from bbcast.views.report import report_page  # only now, so that matplotlib adds nothing to the peak of memory
+
     result.about["html"] = report_page(result)
     if arguments.output is not None:
         write_files({Path(arguments.output): [result.about["html"].encode()]})

@@ -74,6 +74,18 @@ class Cells:
         return BbcastError(cause, cure, place(self.file, self.frame[LINE][row], self.header[position].strip()))
 
 
+def raw_requests(table: Table) -> Requests:
+    """Every column as it is written. Those whose first cells repeat are loaded as categories."""
+    every = range(len(table.header))
+    if not table.separator:
+        return [(position, ColumnType.RAW) for position in every]
+    requests = []
+    for position, cells in zip(every, table.sample(every), strict=True):
+        is_repeating = len(set(cells)) < 0.9 * len(cells)
+        requests.append((position, ColumnType.RAW_CATEGORIES if is_repeating else ColumnType.RAW))
+    return requests
+
+
 def read_cells(
     table: Table, requests: Requests, log: Log, kept_totals: Collection[str] = (), keep_unanswered: bool = False
 ) -> Cells:

@@ -46,6 +46,8 @@ def _blank_rows(columns: list[pl.Series]) -> pl.Series:
         own = cells.gather(suspects)
         is_blank = own.is_null() if own.dtype.is_numeric() else as_text(own).str.strip_chars().fill_null("") == ""
         suspects = suspects.filter(is_blank)
+        if suspects.is_empty():
+            break
     return suspects
 
 

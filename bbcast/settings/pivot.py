@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bbcast.errors import UsageError, quoted
 from bbcast.settings.options import Input, Options, flag_of, option
+from bbcast.settings.reading import check_encoding
 
 CROWD, POSTERIOR = "Crowd", "Posterior"
 FAMILIES = ("normal", "binomial", "gamma")
@@ -29,6 +30,7 @@ class PivotSettings(Options):
     plot: "str | os.PathLike[str] | None" = option(
         None, CROWD, "FILE", "Draw the figures against the truth, as FILE.svg or FILE.png.", written=True
     )
+    encoding: str | None = option(None, CROWD, "NAME", "The text encoding of the crowd, as in utf-8 or cp1250.")
     strict: bool = option(False, CROWD, "", "Make anything invalid an error.")
 
     family: str | None = option(
@@ -51,6 +53,7 @@ class PivotSettings(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_encoding(self.encoding)
         if not self.has_scale and self.extremize is not None:
             raise UsageError("--extremize needs a range with two ends", "Give one, as in --bounds 0,1")
         if self.plot is not None and Path(self.plot).suffix.lower() not in (".svg", ".png"):

@@ -31,11 +31,16 @@ class ExportOptions(Options):
     def __post_init__(self) -> None:
         super().__post_init__()
         parse_conditions(self.where)
-        try:
-            "".encode(self.encoding or "utf-8")
-        except (LookupError, ValueError):
-            cure = "Give a name such as utf-8, utf-16, cp1252 or shift_jis"
-            raise UsageError(f"--encoding has no {quoted(str(self.encoding))}", cure) from None
+        check_encoding(self.encoding)
+
+
+def check_encoding(name: str | None) -> None:
+    """Refuses an --encoding that Python does not know."""
+    try:
+        "".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        cure = "Give a name such as utf-8, utf-16, cp1252 or shift_jis"
+        raise UsageError(f"--encoding has no {quoted(str(name))}", cure) from None
 
 
 @option_group

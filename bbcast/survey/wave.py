@@ -44,6 +44,10 @@ class Wave:
         """The survey weights, 0 where invalid. None for an unweighted wave."""
         return self.numbers("weight")
 
+    def weights_or_ones(self) -> Floats:
+        """The survey weights, or 1 for everyone in an unweighted wave."""
+        return np.ones(self.frame.height) if self.weight is None else self.weight
+
     @property
     def files(self) -> str:
         """The wave's files, for a message."""
