@@ -202,3 +202,12 @@ def test_hidden_voters_go_by_the_codebooks_names():
     text = screen("hidden_voters", bbcast.hidden_voters(SAMPLES / "2020" / "wave4.csv", map=codebook, **ELECTION))
     assert "The gap is hidden Trump minus hidden Biden." in text
     assert not re.search(r"\b(dem|rep)\b", text)
+
+
+def test_pivot_shows_counts_as_whole_numbers_and_promises_no_error_without_a_truth():
+    result = bbcast.pivot(
+        SAMPLES / "crowd" / "jars.csv", family="binomial", shared_size=10, private_size=10, trials=100
+    )
+    text, last = screen("pivot", result), result["posterior"].row(-1, named=True)
+    assert text.split()[-2:] == [str(int(last["predictive_low"])), str(int(last["predictive_high"]))]
+    assert "A pipe or -o gets every method.\n" in text

@@ -42,7 +42,9 @@ def _estimates(by_question: pl.DataFrame, methods: list[str], recommended: str) 
     for column in grid.columns[4:]:  # those after the mean
         column.optional = True
     grid.columns.insert(2, figures("judges", by_question["judges"][:_MAX_QUESTIONS], whole))
-    grid.footnote = grid.footnote or "A pipe or -o gets every method and its error."
+    if not grid.footnote:
+        errors = " and its error" if by_question["truth"].count() else ""
+        grid.footnote = f"A pipe or -o gets every method{errors}."
     return grid
 
 
@@ -67,7 +69,11 @@ def _posterior(posterior: pl.DataFrame, about: Mapping[str, Any]) -> Grid:
     title = f"Posterior of the mean, and the next observation ({about['family']}, {interval_name(about['level'])}s)"
     grid = _by_question(title, posterior, {name: name for name in ("shared", "private", "mean", "low", "high")})
     headings = {f"predictive_{name}": f"next\n{name}" for name in ("mean", "low", "high")}
-    grid.columns += _by_question("", posterior, headings).columns[1:]  # apart, since counts have their own scale
+    _, mean, *ends = _by_question("", posterior, headings).columns  # apart, since counts have their own scale
+    lows, highs = posterior.head(_MAX_QUESTIONS).select("predictive_low", "predictive_high")
+    if (lows == lows.floor()).all() and (highs == highs.floor()).all():
+        ends = [figures("next\nlow", lows, whole), figures("next\nhigh", highs, whole)]
+    grid.columns += [mean, *ends]
     return grid
 
 
