@@ -3,7 +3,6 @@
 import codecs
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from bbcast.arrays import group_sums
@@ -157,8 +156,7 @@ def _states(study: Study) -> Rows:
     rows = []
     for wave in study.waves:
         n = group_sums(wave.region, len(study.regions))
-        weights = np.ones(len(wave.region)) if wave.weight is None else wave.weight
-        effective = effective_size(weights, wave.region, len(n))
+        effective = effective_size(wave.weights_or_ones(), wave.region, len(n))
         shown = study.in_order(n > 0)
         rows.append({"wave": wave.label, "state": study.names[shown], "n": n[shown], "effective_n": effective[shown]})
     return rows

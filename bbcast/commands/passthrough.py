@@ -2,24 +2,12 @@
 
 import polars as pl
 
-from bbcast.io.cells import Cells, Requests
+from bbcast.io.cells import Cells
 from bbcast.io.labels import map_labels, occurring, relabel, to_labels
 from bbcast.io.table import ColumnType, Table
 from bbcast.io.text import key, name_key, tidy
 from bbcast.survey.codebook import Codebook, Entry
 from bbcast.survey.fields import FIELDS, OurColumn, our_column
-
-
-def own_requests(table: Table) -> Requests:
-    """Every column as it is written. Those whose first cells repeat are loaded as categories."""
-    every = range(len(table.header))
-    if not table.separator:
-        return [(position, ColumnType.RAW) for position in every]
-    requests = []
-    for position, cells in zip(every, table.sample(every), strict=True):
-        is_repeating = len(set(cells)) < 0.9 * len(cells)
-        requests.append((position, ColumnType.RAW_CATEGORIES if is_repeating else ColumnType.RAW))
-    return requests
 
 
 def own_columns(table: Table, cells: Cells, book: Codebook) -> dict[int, pl.Series]:

@@ -87,7 +87,7 @@ def _population(study: Study, wave: Wave, by_state: Floats, nation: Floats) -> F
 
 def _sample_and_circle(wave: Wave, answers: Carried, circle: str, levels: int) -> dict[str, Floats]:
     """Each level's percentage of the respondents and of their circles, with its standard error."""
-    weight = np.ones(len(wave.region)) if wave.weight is None else wave.weight
+    weight = wave.weights_or_ones()
     found = {}
     if circle in answers:
         answered = ~np.isnan(answers[circle][0])

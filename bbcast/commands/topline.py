@@ -138,7 +138,7 @@ class _WaveTables:
         self._wave = wave
         self._level = level
         self._rows = rows
-        self._weights = np.ones(wave.frame.height) if wave.weight is None else wave.weight
+        self._weights = wave.weights_or_ones()
         self._sample_size = wave.frame.height - wave.tally.invalid["weight"]
 
         # A column for each group that has somebody in this wave.

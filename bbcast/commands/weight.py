@@ -8,11 +8,11 @@ import polars as pl
 from bbcast import progress
 from bbcast.arrays import Floats, sort_by
 from bbcast.commands.census_targets import census_variables
-from bbcast.commands.passthrough import as_integers_or_text, own_columns, own_requests
+from bbcast.commands.passthrough import as_integers_or_text, own_columns
 from bbcast.commands.raking import Raked, RakingSummary, WaveRows, rake_waves
 from bbcast.commands.targets import GivenTargets, Variable, read_targets
 from bbcast.errors import UsageError, wave_name
-from bbcast.io.cells import Cells, read_cells
+from bbcast.io.cells import Cells, raw_requests, read_cells
 from bbcast.io.formats import open_table
 from bbcast.io.labels import map_labels, spellings
 from bbcast.io.lookup import locate
@@ -122,7 +122,7 @@ def _starting_weights(respondents: Respondents, settings: WeightSettings, log: L
 def _kept_cells(table: Table, layout: Layout, book: Codebook, settings: WeightSettings, log: Log) -> Cells:
     """Every column of the rows that the filters keep."""
     keep = Filter([*book.keep, *parse_conditions(settings.where)], book)
-    cells = read_cells(table, [*layout.requests, *keep.requests(table), *own_requests(table)], log)
+    cells = read_cells(table, [*layout.requests, *keep.requests(table), *raw_requests(table)], log)
     dropped = [rows for _, rows in keep.left_out(table, cells, log)]
     if dropped:
         cells = replace(cells, frame=cells.frame.filter(~pl.any_horizontal(dropped)))
