@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from bbcast.arrays import Bools, Floats
+from bbcast.arrays import LARGEST, Bools, Floats
 from bbcast.crowd.judgements import Judgements
 from bbcast.crowd.outliers import refuse_outliers
 from bbcast.crowd.questions import NO_QUESTION, ONLY_QUESTION, Questions, find_questions
@@ -20,7 +20,6 @@ from bbcast.settings.pivot import PivotSettings
 
 RESPONSES = ("estimate", "guess")
 OPTIMAL = {f"optimal_{response}": response for response in RESPONSES}
-LARGEST = 1e100  # so that sums of squares stay finite
 
 _NEEDED = "A crowd file has the columns estimate and guess (of the others' average), and question if there are several"
 _BLANK_QUESTION = Kind("row", "left out", "the question is blank", "Fill it in, or delete the row")
@@ -29,7 +28,8 @@ _BLANK_QUESTION = Kind("row", "left out", "the question is blank", "Fill it in, 
 def read_crowd(file: Input, settings: PivotSettings, with_optimal: bool, log: Log) -> tuple[Questions, Judgements]:
     """The questions, and the rows that have both responses, since a pivot compares those of the same judges."""
     ours = {"question", *RESPONSES, *OPTIMAL}
-    table = open_table(one_source(file, "given as the crowd"), lambda name: name_key(name) in ours, log)
+    source = one_source(file, "given as the crowd")
+    table = open_table(source, lambda name: name_key(name) in ours, log, settings.encoding)
     positions = locate(table, RESPONSES, _NEEDED)
     if with_optimal and all(table.find(name) is not None for name in OPTIMAL):
         positions |= locate(table, list(OPTIMAL), _NEEDED)

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from bbcast.arrays import Floats
+from bbcast.arrays import LARGEST, Floats
 from bbcast.crowd.questions import Questions
-from bbcast.crowd.read import LARGEST
 from bbcast.errors import BbcastError
 from bbcast.io.lookup import locate, open_lookup, read_columns
 from bbcast.io.problems import Kind, Log, Problem

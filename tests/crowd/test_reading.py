@@ -22,6 +22,12 @@ def test_questions_match_loosely_and_sort_naturally(save):
     assert result["estimates"].filter(method="mean").select("question", "estimate").rows() == [("Q2", 4), ("Q10", 1)]
 
 
+def test_the_encoding_can_be_given(tmp_path):
+    file = tmp_path / "crowd.csv"
+    file.write_bytes((HEADER + "Ψήφοι,4,3\n").encode("cp1253"))
+    assert mean_of(bbcast.pivot(file, encoding="cp1253"), "Ψήφοι")["estimate"] == 4
+
+
 def test_amounts_may_have_thousands_and_decimal_commas(save):
     assert mean_of(bbcast.pivot(save("estimate;guess\n1.200,5;1.000\n799,5;900\n")), "all")["estimate"] == 1000
     with pytest.raises(BbcastError, match=r"line 2, column estimate: '1\.200' could be thousands"):

@@ -12,10 +12,10 @@ import numpy as np
 import polars as pl
 
 from bbcast.arrays import Floats
-from bbcast.io.cells import Requests, read_cells
+from bbcast.io.cells import raw_requests, read_cells
 from bbcast.io.labels import as_text, map_labels, to_labels
 from bbcast.io.problems import Log
-from bbcast.io.table import ColumnType, Table
+from bbcast.io.table import Table
 from bbcast.io.text import BLANKS, fold, is_number, key, name_key, natural
 from bbcast.survey.codebook import Codebook
 from bbcast.survey.fields import our_column
@@ -207,15 +207,3 @@ def read_columns(table: Table, log: Log, skipped: Collection[int] = ()) -> list[
         labels = table.value_labels.get(position, {})
         columns.append(Column(position, name, source, heading[:_LONGEST_WORDING], wording, cells.raw(position), labels))
     return columns
-
-
-def raw_requests(table: Table) -> Requests:
-    """Every column as it is written. Those whose first cells repeat are loaded as categories."""
-    every = range(len(table.header))
-    if not table.separator:
-        return [(position, ColumnType.RAW) for position in every]
-    requests = []
-    for position, cells in zip(every, table.sample(every), strict=True):
-        is_repeating = len(set(cells)) < 0.9 * len(cells)
-        requests.append((position, ColumnType.RAW_CATEGORIES if is_repeating else ColumnType.RAW))
-    return requests

@@ -8,9 +8,9 @@ from bbcast.survey.draft import subjects
 from bbcast.survey.draft.choices import says_nothing
 from bbcast.survey.draft.columns import Answer, Column
 from bbcast.survey.draft.guess import Guess, Reading, hint, sources_of, unlabelled
-from bbcast.survey.levels import Levels, find_level, in_band
+from bbcast.survey.levels import OLDEST, Levels, find_level, in_band
 
-_ADULT, _OLDEST = 18, 120
+_ADULT = 18
 _NO_LEVEL = ""  # an answer that is understood, but that the census table has no level for
 
 _NO_FIT = (
@@ -138,7 +138,7 @@ def _age_band(answer: Answer, bands: Sequence[str]) -> str | None:
         youngest = _ADULT
         oldest = oldest if re.search(r"\b(or|and)\b", answer.words) else oldest - 1
     elif re.search(r"\b(older|over|above|more|plus|up|alter|aldre)\b", answer.words) or re.search("[+>]", answer.label):
-        oldest = _OLDEST
+        oldest = OLDEST
     if oldest < _ADULT:
         return _NO_LEVEL
     return next((band for band in bands if in_band(youngest, band) and in_band(oldest, band)), None)
