@@ -126,7 +126,7 @@ def test_a_distant_day_makes_the_poll_count_less_but_is_no_move():
     [
         ({"since": "w9"}, "'w9', which is no wave. Choose from w1, w2"),
         ({"since": "w2"}, "no wave follows it"),
-        ({"election_day": "7/11/2028"}, "year-month-day"),
+        ({"election_day": "7/11/2028"}, "Give a day as YYYY-MM-DD"),
         ({"election_day": "2028-07-07"}, "before the last interview on 2028-07-08"),
         ({"drift": -1}, "from 0 to 10"),
     ],
