@@ -48,6 +48,17 @@ def locate_rows(table: Lookup, regions: Regions, log: Log) -> Ints:
     return rows
 
 
+def report_misspelt(table: Lookup, rows: Ints, regions: Regions, polled: int, log: Log) -> None:
+    """Rows for regions that nobody polled are normal, but not beside one of the first `polled` that has none."""
+    if regions.us or regions.whole or (rows < 0).all():
+        return
+    if lacking := [regions.names[region] for region in sorted(set(range(polled)) - set(rows.tolist()))]:
+        strays = np.flatnonzero((rows == ELSEWHERE) | (rows >= polled))
+        reason = f"the region is not in the poll, and {listed(lacking, 3)} has no row"
+        kind, labels = Kind("row", "not matched", reason, "Spell it as the waves do"), table.labels["state"]
+        log.add(Problem(kind, table.name, "state", table.lines[strays], np.array(labels, object)[strays]))
+
+
 def _identity(label: str) -> str:
     return "us" if is_nation(label) else key(us_state(label) or label)
 
@@ -109,17 +120,8 @@ class Aligner(NamedTuple):
         if (rows != NATION).any() and not ((rows >= 0) & (rows < self.polled)).any() and not self.regions.whole:
             cure = f"Name them as the waves do: {listed(self.regions.names, 3)}"
             raise BbcastError("none of its regions is in the poll", cure, table.name)
-        if not (self.regions.us or self.regions.whole):
-            self._report_misspelt(table, rows)
+        report_misspelt(table, rows, self.regions, self.polled, self.log)
         return rows
-
-    def _report_misspelt(self, table: Lookup, rows: Ints) -> None:
-        """Rows for regions that nobody polled are normal, but not beside a polled region that has none."""
-        if lacking := [self.regions.names[region] for region in sorted(set(range(self.polled)) - set(rows.tolist()))]:
-            strays = np.flatnonzero((rows == ELSEWHERE) | (rows >= self.polled))
-            reason = f"the region is not in the poll, and {listed(lacking, 3)} has no row"
-            kind, labels = Kind("row", "not matched", reason, "Spell it as the waves do"), table.labels["state"]
-            self.log.add(Problem(kind, table.name, "state", table.lines[strays], np.array(labels, object)[strays]))
 
     def _by_option(self, table: Lookup) -> Floats:
         values = np.zeros((len(self.options), len(table.lines)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bbcast.arrays import Floats, Ints, ratio
-from bbcast.elections.align import ELSEWHERE, NATION, locate_rows
+from bbcast.elections.align import ELSEWHERE, NATION, locate_rows, report_misspelt
 from bbcast.elections.regions import Regions
 from bbcast.elections.sources import preset_rows
 from bbcast.io.lookup import Lookup, read_lookup
@@ -38,12 +38,12 @@ class Demographics(NamedTuple):
 
     def shares(self, variable: str, regions: Regions, log: Log) -> tuple[Floats, Floats]:
         """By level: each region's shares, and the nation's. NaN where the table has no row."""
-        by_region, nation = self._aligned(variable, locate_rows(self.table, regions, log), len(regions))
+        by_region, nation = self._aligned(variable, self._rows(regions, log), len(regions))
         return (nation[:, None] if regions.whole else by_region), nation
 
     def traits(self, regions: Regions, log: Log) -> Floats:
         """Every level of every variable, by (level, region): its share less the nation's. 0 where there is no row."""
-        rows = locate_rows(self.table, regions, log)
+        rows = self._rows(regions, log)
         gaps = []
         for variable in dict.fromkeys(map(name_key, self.table.labels["variable"])):
             by_region, nation = self._aligned(variable, rows, len(regions))
@@ -51,6 +51,11 @@ class Demographics(NamedTuple):
                 nation = population_mean(by_region, np.ones(len(regions)))[:, 0]
             gaps.append(by_region - nation[:, None])
         return np.nan_to_num(np.vstack(gaps))
+
+    def _rows(self, regions: Regions, log: Log) -> Ints:
+        rows = locate_rows(self.table, regions, log)
+        report_misspelt(self.table, rows, regions, len(regions), log)
+        return rows
 
     def _aligned(self, variable: str, rows: Ints, regions: int) -> tuple[Floats, Floats]:
         table = self.table

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bbcast.arrays import first_true, group_sums
-from bbcast.elections.align import locate_rows
+from bbcast.elections.align import locate_rows, report_misspelt
 from bbcast.elections.regions import Regions
 from bbcast.io.lookup import read_lookup
 from bbcast.io.problems import Log
@@ -22,7 +22,9 @@ def frozen_slopes(given: Input, regions: Regions, log: Log) -> Slopes:
         raise table.error(row, "social_slope", "the two slopes add up to over 1", "Use a table from bbcast fit")
     _, firsts, state = np.unique([key(label) for label in table.labels["state"]], True, True)
     means = np.array([group_sums(state, len(firsts), column) / group_sums(state, len(firsts)) for column in columns])
-    region = locate_rows(table, regions, log)[firsts]
+    rows = locate_rows(table, regions, log)
+    report_misspelt(table, rows, regions, len(regions), log)
+    region = rows[firsts]
     aligned = np.repeat(means.mean(1, keepdims=True), len(regions), axis=1)
     aligned[:, region[region >= 0]] = means[:, region >= 0]
     if (region < 0).all() and not regions.whole:

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from bbcast.io.dates import read_dates
+from bbcast.io.swapped import first_swapped
 from bbcast.io.text import key
 
 _MONTH = r"(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -50,7 +51,8 @@ def _as_dates(labels: Sequence[str]) -> list[tuple[float, ...]] | None:
         return None
     for candidates in (texts, [f"1 {text}" for text in texts if re.fullmatch(rf"{_MONTH}\W*\d{{4}}", text)]):
         if len(candidates) == len(labels):
-            days, ambiguous = read_dates(pl.Series(candidates))
-            if not np.isnan(days).any() and not ambiguous.any():
+            cells = pl.Series(candidates)
+            days, ambiguous = read_dates(cells)
+            if not np.isnan(days).any() and not ambiguous.any() and first_swapped(cells, days) is None:
                 return [(day,) for day in days.tolist()]
     return None

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bbcast
+from bbcast.survey.order import order_of_labels
 from tests.helpers import said
 
 ONE = pl.DataFrame({"own_dem": [60], "own_rep": [40]})
@@ -101,3 +102,7 @@ def test_a_filter_neither_hides_a_wave_nor_makes_it_a_stray(save):
 def test_a_filter_does_not_move_the_windows(save):
     rows = "".join(f"2028-09-{day:02},{day > 1},60,40\n" for day in range(1, 29))
     assert order(save("date,rv,own_dem,own_rep\n" + rows), every="14d", where="rv=1") == ["2028-09-01", "2028-09-15"]
+
+
+def test_dates_that_a_spreadsheet_half_converted_give_no_order():
+    assert order_of_labels(["2020-05-10", "2020-12-10", "19/10/2020", "26/10/2020"]) is None
