@@ -1,19 +1,17 @@
 """Answers to questions that only some waves ask, carried to the others by id."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bbcast.arrays import Ints
+from bbcast.arrays import Floats, Ints
 from bbcast.commands.study import Study
 from bbcast.errors import BbcastError, listed, wave_name
 from bbcast.survey.fields import CIRCLES
 from bbcast.survey.people import match
 from bbcast.survey.wave import Wave
 
-Carried = dict[str, NDArray[Any]]
+Carried = dict[str, list[Floats]]  # by field: an array for each of its boxes, or one of its levels' positions
 
 
 def with_carried(study: Study, fields: Sequence[str]) -> Iterator[tuple[Wave, Carried]]:
@@ -36,8 +34,9 @@ def with_carried(study: Study, fields: Sequence[str]) -> Iterator[tuple[Wave, Ca
                 matches[lender] = _same_people(wave, study.waves[lender])
             rows, lent = matches[lender]
             if len(rows):
-                carried[name] = np.full((*answers.shape[:-1], len(wave.region)), np.nan)
-                carried[name][..., rows] = answers[..., lent]
+                borrowed = np.full((len(answers), len(wave.region)), np.nan)
+                borrowed[:, rows] = [values[lent] for values in answers]
+                carried[name] = list(borrowed)
         if carried:
             yield wave, carried
         else:
@@ -48,11 +47,13 @@ def with_carried(study: Study, fields: Sequence[str]) -> Iterator[tuple[Wave, Ca
         )
 
 
-def _answers(wave: Wave, name: str) -> NDArray[Any]:
+def _answers(wave: Wave, name: str) -> list[Floats]:
+    if name in CIRCLES:
+        return list(wave.shares(name))
     if name in wave.parts:
-        return wave.shares(name) if name in CIRCLES else np.array(wave.boxes(name))
+        return wave.boxes(name)  # the frame's own arrays, which stacking would copy
     codes = wave.codes(name)
-    return np.where(codes >= 0, codes, np.nan)
+    return [np.where(codes >= 0, codes, np.nan)]
 
 
 def _same_people(wave: Wave, lender: Wave) -> tuple[Ints, Ints]:

@@ -52,7 +52,7 @@ def representativeness_tables(study: Study, wanted: Collection[str]) -> Result:
     return study.result({name: frame(_SCHEMAS[name], rows[name]) for name in wanted}, missing)
 
 
-def _gap(circles: Floats, by_state: Floats, wave: Wave) -> Floats:
+def _gap(circles: list[Floats], by_state: Floats, wave: Wave) -> Floats:
     """How far each respondent's circle is from their state, on average over the levels."""
     total = np.zeros(len(wave.region))
     for in_circle, in_state in zip(circles, by_state, strict=True):  # level by level, to hold less at once
@@ -93,7 +93,8 @@ def _sample_and_circle(wave: Wave, answers: Carried, circle: str, levels: int) -
         answered = ~np.isnan(answers[circle][0])
         shares = (np.where(answered, level, 0) for level in answers[circle])
         found["circle"], found["circle_se"] = _percentages(shares, weight * answered)
-    if (own_level := answers.get(CIRCLES[circle])) is not None:
+    if CIRCLES[circle] in answers:
+        (own_level,) = answers[CIRCLES[circle]]
         shares = (own_level == level for level in range(levels))
         found["sample"], found["sample_se"] = _percentages(shares, weight * ~np.isnan(own_level))
     return found
