@@ -94,7 +94,7 @@ def read_ids(cells: Cells, source: SourceColumn) -> Parsed:
 def read_days(cells: Cells, source: SourceColumn) -> Parsed:
     """Days since 1970, with the time of day as the fraction."""
     written = cells.raw(source.position)
-    days, ambiguous = read_dates(written, source.entry.format)
+    days, ambiguous = read_dates(written, source.entry.format, cells.counts_from_1904)
     if (row := first_true(ambiguous)) is not None:
         cause = f"{quoted(written[row])} could be day first or month first, and the file does not settle it"
         cure = f'Write dates as YYYY-MM-DD, or in a codebook date = {{ from = "{source.name}", format = "%d/%m/%Y" }}'

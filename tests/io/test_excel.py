@@ -286,3 +286,14 @@ def test_an_xls_column_of_formulas_is_refused_only_if_all_are_empty(tmp_path):
     path.write_bytes(path.read_bytes().replace(struct.pack("<d", 80), b"\3\0\0\0\0\0\xff\xff"))
     with pytest.raises(bbcast.BbcastError, match="column own_turnout: the file has no calculated value"):
         margin(path)
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods", "xls"])
+def test_plain_serial_dates_go_by_the_workbooks_own_calendar(suffix, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "w.xlsx", {"date_1904": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["date", "own_dem", "own_rep"])
+        sheet.write_row(1, 0, [(dt.date(2020, 10, 20) - dt.date(1904, 1, 1)).days, 60, 40])
+    if suffix != "xlsx":
+        path = converted(path, suffix)
+    assert bbcast.forecast(path, every="1d", draws=0)["states"]["wave"][0] == "2020-10-20"
