@@ -56,16 +56,16 @@ class _SheetTable(TypedTable):
         self._unused = set() if is_used else {0}
         return super().load(types)
 
-    def _read(self, positions: list[int]) -> list[pl.Series]:
+    def _read(self, positions: list[int], rows: int) -> list[pl.Series]:
         used = [position for position in positions if position not in self._unused]
         for position in used:
             self._refuse_uncalculated(position)
         parts: dict[int, list[pl.Series]] = {position: [] for position in positions}
         errors: dict[int, dict[int, str]] = {position: {} for position in positions}
         with _too_long_refused(self.name):
-            for first_line, rows in _batches(self._cells, self._above, self._uncalculated_totals(used)):
+            for first_line, batch in _batches(self._cells, self._above, rows, self._uncalculated_totals(used)):
                 for position in positions:
-                    cells = [row[position] for row in rows]
+                    cells = [row[position] for row in batch]
                     errors[position] |= _take_errors(cells, first_line)
                     parts[position].append(from_values(cells))
         columns = {position: joined(parts[position]) for position in positions}
@@ -133,11 +133,12 @@ def _choose_sheet(name: str, tops: dict[str, list[Row]], wanted: Wanted) -> tupl
     return title, index
 
 
-def _batches(sheet: CalamineSheet, above: int, skipped: set[int]) -> Iterator[tuple[int, list[list[Any]]]]:
-    """The rows under the top `above`, some at a time, with the first one's line. Those on `skipped` lines are blank."""
+def _batches(sheet: CalamineSheet, above: int, count: int, skipped: set[int]) -> Iterator[tuple[int, list[list[Any]]]]:
+    """`count` rows under the top `above`, in batches, each with its first line. `skipped` lines are blank."""
     assert sheet.start is not None  # it has a header
     margin = [None] * sheet.start[1]  # calamine's rows start at the first filled column
-    rows: Iterator[list[Any]] = islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), above, None)
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True, empty_as_none=True)
+    rows = islice(rows, above, above + count)
     if margin:
         rows = (margin + row for row in rows)
     if skipped:

@@ -37,9 +37,9 @@ def frame_table(name: str, frame: Any) -> Table:
         return _pandas_table(name, frame)
     converted = _to_polars(name, frame)
 
-    def load(positions: list[int]) -> list[pl.Series]:
+    def load(positions: list[int], rows: int) -> list[pl.Series]:
         with any_time_zone():
-            return [plain(converted.to_series(position)) for position in positions]
+            return [plain(converted.to_series(position).head(rows)) for position in positions]
 
     return TypedTable(name, converted.columns, converted.height, load)
 
@@ -61,8 +61,8 @@ def _pandas_table(name: str, frame: Any) -> Table:
     if levels:
         frame = frame.reset_index(level=levels)
 
-    def load(positions: list[int]) -> list[pl.Series]:
-        return [plain(_from_pandas(frame.iloc[:, position])) for position in positions]
+    def load(positions: list[int], rows: int) -> list[pl.Series]:
+        return [plain(_from_pandas(frame.iloc[:rows, position])) for position in positions]
 
     return TypedTable(name, [_column_name(title) for title in frame.columns], len(frame), load)
 

@@ -31,9 +31,9 @@ T = TypeVar("T")
 def labelled_table(name: str, data: bytes, suffix: Literal["dta", "sav"], log: Log, encoding: str | None) -> Table:
     file = _File(data, suffix, encoding)
     with damage_refused(name):
-        header, wording, labels, rows = file.in_any_encoding(file.outline)
+        header, wording, labels, height = file.in_any_encoding(file.outline)
 
-    def load(positions: list[int]) -> list[pl.Series]:
+    def load(positions: list[int], rows: int) -> list[pl.Series]:
         columns = file.in_any_encoding(lambda: file.columns(positions, rows))
         for position, series in zip(positions, columns, strict=True):
             if file.has_guessed(series, labels[position]):
@@ -43,7 +43,7 @@ def labelled_table(name: str, data: bytes, suffix: Literal["dta", "sav"], log: L
                 )
         return columns
 
-    table = TypedTable(name, header, rows, load)
+    table = TypedTable(name, header, height, load)
     table.wording = {position: text for position, text in enumerate(wording) if text}
     table.value_labels.update({position: own for position, own in enumerate(labels) if own})
     return table
@@ -89,7 +89,7 @@ class _File:
         step = max(_CELLS_AT_ONCE // len(names), 1)
         parts = [pl.DataFrame(schema=schema)]
         for first in range(0, rows, step):
-            values, _ = self._read(usecols=names, row_offset=first, row_limit=step)
+            values, _ = self._read(usecols=names, row_offset=first, row_limit=min(step, rows - first))
             parts.append(pl.DataFrame(values, schema=schema))
             del values  # before the next part is read
         frame = pl.concat(parts)

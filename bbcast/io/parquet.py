@@ -13,10 +13,10 @@ def parquet_table(name: str, data: bytes) -> Table:
     with damage_refused(name), any_time_zone():
         scan = pl.scan_parquet(data)
         header = scan.collect_schema().names()
-        rows = scan.select(pl.len()).collect().item()
+        height = scan.select(pl.len()).collect().item()
 
-    def load(positions: list[int]) -> list[pl.Series]:
+    def load(positions: list[int], rows: int) -> list[pl.Series]:
         with any_time_zone():
-            return [plain(series) for series in scan.select(pl.nth(positions)).collect()]
+            return [plain(series) for series in scan.select(pl.nth(positions)).head(rows).collect()]
 
-    return TypedTable(name, header, rows, load)
+    return TypedTable(name, header, height, load)

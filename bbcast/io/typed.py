@@ -10,7 +10,7 @@ from bbcast.io.labels import as_text
 from bbcast.io.sources import MAX_BYTES, too_large
 from bbcast.io.table import LINE, ColumnType, Table
 
-Load = Callable[[list[int]], list[pl.Series]]
+Load = Callable[[list[int], int], list[pl.Series]]  # gives the columns at these positions, down to so many rows
 
 
 class TypedTable(Table):
@@ -28,15 +28,15 @@ class TypedTable(Table):
             raise too_large(self.name)
         positions = sorted(types)
         with damage_refused(self.name):
-            columns = self._load(positions)
+            columns = self._load(positions, self._rows)
         loaded = zip(positions, columns, strict=True)
         frame = pl.DataFrame({str(position): _compact(cells, types[position]) for position, cells in loaded})
         return frame.with_row_index(LINE, self._first_line)
 
     def sample(self, positions: Sequence[int]) -> list[list[str]]:
         with damage_refused(self.name):
-            columns = self._load(list(positions))
-        return [as_text(series.head(SAMPLE_ROWS)).fill_null("").to_list() for series in columns]
+            columns = self._load(list(positions), min(SAMPLE_ROWS, self._rows))
+        return [as_text(series).fill_null("").to_list() for series in columns]
 
 
 def _compact(cells: pl.Series, wanted: ColumnType) -> pl.Series:

@@ -12,5 +12,5 @@ def table_of(given, log=None, encoding=None):
 def columns_of(given, log=None, encoding=None):
     """For any format but CSV."""
     table = table_of(given, log, encoding)
-    loaded = table._load(list(range(len(table.header))))
+    loaded = table._load(list(range(len(table.header))), table._rows)
     return {name: series.to_list() for name, series in zip(table.header, loaded, strict=True)}

@@ -13,6 +13,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import bbcast
+from bbcast.io.header import SAMPLE_ROWS
 from bbcast.io.problems import Log
 from tests.helpers import random_wave, said
 from tests.io.tables import columns_of, table_of
@@ -180,3 +181,11 @@ def test_parquet_columns_of_any_type_pass_through_every_command(tmp_path, save, 
 def test_variable_labels_are_the_wording(suffix, tmp_path):
     WRITERS[suffix](pl.DataFrame({"a": [1], "b": [2]}), path := tmp_path / "w", column_labels={"b": "Für wen?"})
     assert table_of(path).wording == {1: "Für wen?"}
+
+
+@pytest.mark.parametrize("suffix", ["dta", "sav", "parquet"])
+def test_a_sample_is_the_top_of_each_column(suffix, tmp_path):
+    frame, path = pl.DataFrame({"a": [f"a{row}" for row in range(100)]}), tmp_path / f"w.{suffix}"
+    writers = {"dta": pyreadstat.write_dta, "sav": pyreadstat.write_sav, "parquet": pl.DataFrame.write_parquet}
+    writers[suffix](frame, path)
+    assert table_of(path).sample([0]) == [[f"a{row}" for row in range(SAMPLE_ROWS)]]
