@@ -17,14 +17,13 @@ from bbcast.io.table import Table
 from bbcast.result import Result, Rows, Schema, columns, frame
 from bbcast.settings import Settings
 from bbcast.settings.reading import QUESTIONS
-from bbcast.settings.simulation import MADE_UP
 from bbcast.stats.statistics import effective_size
 from bbcast.survey.draft.draft import Draft, draft_codebook
 from bbcast.survey.draft.guess import Guess, sources_of
 from bbcast.survey.draft.toml import to_toml
 from bbcast.survey.fields import our_column
 from bbcast.survey.file_reader import NoQuestion
-from bbcast.survey.layout import Layout
+from bbcast.survey.layout import Layout, any_made_up
 
 USED = "used"
 
@@ -76,7 +75,7 @@ def check_tables(inputs: Inputs, settings: Settings, wanted: tuple[str, ...]) ->
     tables = {name: frame(_SCHEMAS[name], rows[name]) for name in wanted}
     if "problems" in tables:
         tables["problems"] = tables["problems"].sort("file", "line", maintain_order=True)
-    about["made_up"] = any(MADE_UP in layout.header for layout in layouts)
+    about["made_up"] = any_made_up(layouts)
     about["refusals"] = log.refusals
     return Result(tables, log.messages(), {}, about)
 

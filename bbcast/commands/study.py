@@ -31,9 +31,8 @@ from bbcast.methods.core.sample import Sample
 from bbcast.outcomes.given import Given, find_given
 from bbcast.result import Result
 from bbcast.settings import Settings
-from bbcast.settings.simulation import MADE_UP
 from bbcast.survey.fields import fields_read_by
-from bbcast.survey.layout import Layout
+from bbcast.survey.layout import Layout, any_made_up
 from bbcast.survey.poll import Poll
 from bbcast.survey.read import Survey, read_survey
 from bbcast.survey.wave import Wave
@@ -170,7 +169,7 @@ def open_study(
     election = load_election(settings, survey.options, survey.regions, log, _fieldwork(survey.waves))
     shares = len(survey.regions) * len(survey.options)
     _limit_draws(settings.draws, shares, f"Give --draws {MAX_DRAWN_SHARES // shares} or fewer")
-    made_up = any(MADE_UP in layout.header for layout in layouts)
+    made_up = any_made_up(layouts)
     poll = survey.codebook.poll.with_headers(layouts)
     names_waves = len(survey.waves) > 1 or any(layout.parts("wave") for layout in layouts)
     given, since = find_given(settings, election), _find_since(settings.since, survey.waves)

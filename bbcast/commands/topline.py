@@ -22,7 +22,6 @@ from bbcast.io.text import name_key
 from bbcast.result import Result, Rows, Schema, columns, frame
 from bbcast.settings import Settings
 from bbcast.settings.reading import QUESTIONS
-from bbcast.settings.simulation import MADE_UP
 from bbcast.settings.topline import ToplineOptions, column_names
 from bbcast.stats.crosstab import (
     SMALL_BASE,
@@ -34,7 +33,7 @@ from bbcast.stats.crosstab import (
     p_of_difference,
 )
 from bbcast.survey.fields import fields_read_by
-from bbcast.survey.layout import Layout
+from bbcast.survey.layout import Layout, any_made_up
 from bbcast.survey.poll import Poll
 from bbcast.survey.read import Survey, read_survey
 from bbcast.survey.wave import Wave
@@ -91,7 +90,7 @@ def read_and_tabulate(inputs: Inputs, settings: Settings, options: ToplineOption
     variables = [labelled[name_key(name)] for name in distinct_names(by)]
     questions = [labelled[name_key(name)] for name in distinct_names(extra) if name not in QUESTIONS]
     _note_blanks(variables, log)
-    made_up = any(MADE_UP in layout.header for layout in layouts)
+    made_up = any_made_up(layouts)
     return tabulate(survey, variables, questions, options, log, made_up)
 
 

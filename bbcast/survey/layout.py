@@ -11,6 +11,7 @@ from bbcast.io.problems import Log
 from bbcast.io.table import ColumnType, Table
 from bbcast.io.text import key, name_key
 from bbcast.settings.reading import QUESTIONS
+from bbcast.settings.simulation import MADE_UP
 from bbcast.survey.codebook import Codebook, Entry
 from bbcast.survey.fields import FIELDS, Field, OurColumn, our_column
 
@@ -59,6 +60,11 @@ class Layout:
     def source_of(self, column: OurColumn) -> str:
         """The file's name for one of our columns."""
         return self.sources[column][0].name if self.sources.get(column) else str(column)
+
+
+def any_made_up(layouts: Iterable[Layout]) -> bool:
+    """Whether any of these files came from `simulate`."""
+    return any(MADE_UP in layout.header for layout in layouts)
 
 
 def header_score(book: Codebook, columns: Iterable[str] = ()) -> Wanted:
