@@ -54,7 +54,11 @@ class _SheetTable(TypedTable):
         is_copy = set(types.values()) == {ColumnType.RAW}
         is_used = is_copy or types.get(0) is not ColumnType.RAW or self._wanted(self.header[0])
         self._unused = set() if is_used else {0}
-        return super().load(types)
+        frame = super().load(types)
+        for position, wanted in types.items():
+            if wanted not in (ColumnType.RAW, ColumnType.RAW_CATEGORIES):
+                self._refuse_only_empty_text(position, frame[str(position)])
+        return frame
 
     def _read(self, positions: list[int], rows: int) -> list[pl.Series]:
         used = [position for position in positions if position not in self._unused]
@@ -68,12 +72,10 @@ class _SheetTable(TypedTable):
                     cells = [row[position] for row in batch]
                     errors[position] |= _take_errors(cells, first_line)
                     parts[position].append(from_values(cells))
-        columns = {position: joined(parts[position]) for position in positions}
         for position in used:
-            self._refuse_only_empty_text(position, columns[position])
             lines, texts = np.array(list(errors[position])), np.array(list(errors[position].values()))
             self._log.add(Problem(FORMULA_ERROR, self.name, self.header[position], lines, texts))
-        return list(columns.values())
+        return [joined(parts[position]) for position in positions]
 
     def _refuse_uncalculated(self, position: int) -> None:
         lines = [line for line in self._uncalculated.data.get(position, []) if line > self._above]

@@ -23,7 +23,7 @@ def from_values(values: Sequence[Any]) -> pl.Series:
     if types == {date}:
         return pl.Series(values, dtype=pl.Date)
     if types <= {date, datetime} and not any(getattr(value, "tzinfo", None) for value in values):
-        return pl.Series(values, dtype=pl.Datetime, strict=False)
+        return pl.Series(values, dtype=pl.Datetime("ms"), strict=False)
     if types == {float}:
         return pl.Series(values, dtype=pl.Float64)
     if types <= {int, float} and all(abs(value) < 2**53 for value in values if type(value) is int):

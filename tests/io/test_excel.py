@@ -14,6 +14,7 @@ import xlsxwriter
 
 import bbcast
 from bbcast.io.problems import Log
+from bbcast.io.table import ColumnType
 from tests.helpers import row, said
 from tests.io.tables import columns_of, table_of
 
@@ -286,6 +287,8 @@ def test_an_xls_column_of_formulas_is_refused_only_if_all_are_empty(tmp_path):
     path.write_bytes(path.read_bytes().replace(struct.pack("<d", 80), b"\3\0\0\0\0\0\xff\xff"))
     with pytest.raises(bbcast.BbcastError, match="column own_turnout: the file has no calculated value"):
         margin(path)
+    # A column that is only passed on may well be empty.
+    assert table_of(path).load({3: ColumnType.RAW})["3"].to_list() == ["", ""]
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "ods", "xls"])
