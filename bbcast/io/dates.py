@@ -10,11 +10,18 @@ from bbcast.arrays import Bools, Floats
 from bbcast.errors import BbcastError, quoted
 
 EPOCH = date(1970, 1, 1)
+
+
+def day_number(day: date) -> int:
+    """Days since 1970."""
+    return (day - EPOCH).days
+
+
 # A date outside these years is a slip or a missing-value code.
-_FIRST_DAY, _LAST_DAY = (date(1901, 1, 1) - EPOCH).days, (date(2099, 12, 31) - EPOCH).days
+_FIRST_DAY, _LAST_DAY = day_number(date(1901, 1, 1)), day_number(date(2099, 12, 31))
 # A spreadsheet's serial date counts the days from one of these. Outside the years 2000 to 2049, it is just a number.
-_SERIAL_ZERO, _SERIAL_ZERO_OF_1904 = (date(1899, 12, 30) - EPOCH).days, (date(1904, 1, 1) - EPOCH).days
-_FIRST_SERIAL_DAY, _LAST_SERIAL_DAY = (date(2000, 1, 1) - EPOCH).days, (date(2049, 12, 31) - EPOCH).days
+_SERIAL_ZERO, _SERIAL_ZERO_OF_1904 = day_number(date(1899, 12, 30)), day_number(date(1904, 1, 1))
+_FIRST_SERIAL_DAY, _LAST_SERIAL_DAY = day_number(date(2000, 1, 1)), day_number(date(2049, 12, 31))
 
 # Whole cells that polars reads quickly, in one step.
 _ISO = (

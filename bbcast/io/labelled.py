@@ -10,7 +10,7 @@ import polars as pl
 
 from bbcast.errors import place
 from bbcast.io.damage import damage_refused
-from bbcast.io.dates import EPOCH
+from bbcast.io.dates import day_number
 from bbcast.io.problems import Log
 from bbcast.io.table import Table
 from bbcast.io.text import key
@@ -21,9 +21,10 @@ _TYPES = {"string": pl.String, "float": pl.Float32, "double": pl.Float64}  # the
 _CELLS_AT_ONCE = 3_000_000  # pyreadstat makes a Python object of each
 
 _DAY = 86_400_000  # milliseconds
-_STATA_START = (date(1960, 1, 1) - EPOCH).days * _DAY
-_SPSS_START = (date(1582, 10, 14) - EPOCH).days * _DAY
-_STATA_PERIODS = {"w": (52, "w", 1), "m": (12, "mo", 1), "q": (4, "mo", 3), "h": (2, "mo", 6)}  # per year; length
+_STATA_START = day_number(date(1960, 1, 1)) * _DAY
+_SPSS_START = day_number(date(1582, 10, 14)) * _DAY
+# Weeks, months, quarters and half-years: how many a year has, and their length in weeks or months.
+_STATA_PERIODS = {"w": (52, 1, "w"), "m": (12, 1, "mo"), "q": (4, 3, "mo"), "h": (2, 6, "mo")}
 
 T = TypeVar("T")
 
@@ -97,9 +98,10 @@ class _File:
 
     def has_guessed(self, series: pl.Series, labels: dict[str, str]) -> bool:
         """Whether some of this column's text was read in an encoding that nobody named."""
-        if not self._guessed.isdisjoint(labels.values()):
-            return True
-        return bool(self._guessed) and series.dtype == pl.String and series.is_in(list(self._guessed)).any()
+        if not self._guessed:
+            return False
+        in_cells = series.dtype == pl.String and series.is_in(list(self._guessed)).any()
+        return in_cells or not self._guessed.isdisjoint(labels.values())
 
     def _read(self, **how: Any) -> Any:
         import pyreadstat
@@ -141,7 +143,7 @@ def _stata_times(stored: pl.Series, display: str) -> pl.Series | None:
         return _dates(stored + _STATA_START, stored, pl.Datetime("ms"))
     if unit == "d":
         return _dates(stored * _DAY + _STATA_START, stored, pl.Date())
-    per_year, step, length = _STATA_PERIODS[unit]
+    per_year, length, step = _STATA_PERIODS[unit]
     periods = pl.lit(stored.set(stored.abs() > 1000 * per_year, None)).cast(pl.Int32, strict=False)
     since_new_year = pl.format("{}" + step, periods % per_year * length)
     first_days = pl.select(pl.date(1960 + periods // per_year, 1, 1).dt.offset_by(since_new_year)).to_series()

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from bbcast.arrays import Floats, first_true
-from bbcast.io.dates import EPOCH
+from bbcast.io.dates import EPOCH, day_number
 
 _YEAR_LAST = r"^\s*\d\d?[/.-]\s*\d\d?[/.-]"
 _PAUSE = 7  # days without an interview
@@ -18,35 +18,32 @@ _PAUSE = 7  # days without an interview
 
 def first_swapped(written: pl.Series, days: Floats) -> int | None:
     """The first row whose day and month were swapped, if the dates show that. `days` count from 1970."""
-    rows = pl.DataFrame({"written": written, "day": pl.Series(days, nan_to_null=True).floor()})
-    as_read = rows["day"].unique().drop_nulls().to_numpy()
-    is_early = np.array([_date(day).day <= 12 for day in as_read])
+    day_of_row = np.floor(days)
+    as_read = pl.Series(day_of_row).unique().drop_nans().to_numpy()
+    dates = [EPOCH + timedelta(day) for day in as_read]
+    is_early = np.array([each.day <= 12 for each in dates])
     if is_early.all() or not is_early.any():
         return None
-    swapped = np.array([_swap(day) if early else day for day, early in zip(as_read, is_early, strict=True)])
+    swapped = np.array([day_number(_swap(each)) for each in dates])
 
     # Fieldwork without a break turns into single days a month apart.
     is_scattered = _pauses(swapped) == 0 and _pauses(as_read) > 1
+    # Good exports in two forms may have been joined, but then swapping spreads their days over months.
     is_as_likely = np.ptp(swapped) < np.ptp(as_read) + 31
-    if is_scattered or (is_as_likely and _has_two_forms(rows, as_read[is_early])):
-        return first_true(np.isin(np.floor(days), as_read[as_read != swapped]))
+    if is_scattered or (is_as_likely and _only_later_days_are_text(written, day_of_row, as_read[~is_early])):
+        return first_true(np.isin(day_of_row, as_read[as_read != swapped]))
     return None
 
 
-def _has_two_forms(rows: pl.DataFrame, early_days: Floats) -> bool:
+def _only_later_days_are_text(written: pl.Series, day_of_row: Floats, later_days: Floats) -> bool:
     """Whether every day after the 12th is text such as 13/10/2028, and no other day is."""
-    dated = rows.drop_nulls("day")
-    is_text = dated["written"].cast(pl.String).str.contains(_YEAR_LAST)
-    return (is_text != dated["day"].is_in(early_days.tolist())).all()
+    is_text = written.cast(pl.String).str.contains(_YEAR_LAST).fill_null(False).to_numpy()
+    agrees = is_text == np.isin(day_of_row, later_days)
+    return bool(agrees[~np.isnan(day_of_row)].all())
 
 
-def _date(day: float) -> date:
-    return EPOCH + timedelta(day)
-
-
-def _swap(day: float) -> int:
-    given = _date(day)
-    return (date(given.year, given.day, given.month) - EPOCH).days
+def _swap(day: date) -> date:
+    return date(day.year, day.day, day.month) if day.day <= 12 else day
 
 
 def _pauses(days: Floats) -> int:

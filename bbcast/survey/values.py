@@ -38,7 +38,8 @@ def is_within(values: pl.Series, top: float) -> bool:
 
 def within(parsed: Parsed, top: float, column: str) -> Parsed:
     """The same, with values outside 0 to `top` made invalid."""
-    values, limit = parsed.values, top * (1 + 1e-9)
+    values = parsed.values
+    limit = top * (1 + 1e-9)  # for rounding
     if is_within(values, limit):
         return parsed
     outside = ~values.is_between(0, limit)
@@ -57,7 +58,8 @@ def read_numbers(cells: Cells, source: SourceColumn) -> Parsed:
         values = map_labels(cells.labels(source.position), source.meaning, pl.Float64)
         return Parsed(values, [_unlisted(cells, source)])
     parsed = Parsed(cells.numbers(source.position), [])
-    if codes := [float(code) for code in entry.missing if is_number(code) and "," not in code]:
+    codes = [float(code) for code in entry.missing if is_number(code) and "," not in code]
+    if codes:
         parsed = Parsed(blanked(parsed.values, parsed.values.cast(pl.Float64).is_in(codes)), [])
     if cells.has_odd_cells(source.position):
         words = cells.words(source.position)

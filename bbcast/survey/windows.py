@@ -6,7 +6,7 @@ import numpy as np
 
 from bbcast.arrays import Bools, Floats, first_true
 from bbcast.errors import BbcastError, counted
-from bbcast.io.dates import EPOCH
+from bbcast.io.dates import EPOCH, day_number
 from bbcast.io.problems import Log
 from bbcast.settings.reading import ReadingOptions
 from bbcast.survey.respondents import Respondents
@@ -15,11 +15,15 @@ from bbcast.survey.wave_labels import NO_WAVE, Grouping
 
 def to_date(day: float) -> date:
     """The date so many days after 1 January 1970."""
-    return EPOCH + timedelta(int(np.clip(np.floor(day), (date.min - EPOCH).days, (date.max - EPOCH).days)))
+    return EPOCH + timedelta(int(np.clip(np.floor(day), day_number(date.min), day_number(date.max))))
 
 
-def _day_number(day: date | None, otherwise: float) -> float:
-    return otherwise if day is None else (day - EPOCH).days
+def _period(settings: ReadingOptions, first: float, last: float) -> tuple[float, float]:
+    """The days of --start and --end, with `first` or `last` for one that is not given."""
+    return (
+        first if settings.first_day is None else day_number(settings.first_day),
+        last if settings.last_day is None else day_number(settings.last_day),
+    )
 
 
 def keep_period(respondents: Respondents, answered: Bools, settings: ReadingOptions, log: Log) -> Floats:
@@ -33,7 +37,8 @@ def keep_period(respondents: Respondents, answered: Bools, settings: ReadingOpti
     days = np.floor(respondents.frame["date"].to_numpy())
     respondents.leave_out("no date", np.isnan(days))
 
-    outside = (days < _day_number(settings.first_day, -np.inf)) | (days > _day_number(settings.last_day, np.inf))
+    first, last = _period(settings, -np.inf, np.inf)
+    outside = (days < first) | (days > last)
     respondents.leave_out("dated outside the period", outside)
     if not (answered & respondents.kept).any():
         raise BbcastError("no answer is dated between --start and --end", "Widen them, or check the date column")
@@ -46,14 +51,15 @@ def group_by_window(
     respondents: Respondents, days: Floats, answered: Bools, filtered: Bools, settings: ReadingOptions, log: Log
 ) -> Grouping:
     """A wave for each whole window that has answers, labelled by its first day. `filtered` rows place them too."""
-    usable, length = answered & respondents.kept, settings.window_days or 1
-    seen, fieldwork = np.unique(days[usable]), np.unique(days[usable | filtered])
+    length = settings.window_days or 1
+    usable = answered & respondents.kept
+    fieldwork = np.unique(days[usable | filtered])
     if settings.first_day is None:
         _refuse_gap(fieldwork)
-    first, last = _day_number(settings.first_day, fieldwork[0]), _day_number(settings.last_day, fieldwork[-1])
+    first, last = _period(settings, fieldwork[0], fieldwork[-1])
     whole, days_over = divmod(int(last + 1 - first), length)
     window = (days - first) // length
-    windows = np.unique((seen - first) // length)
+    windows = np.unique(window[usable])  # those that have answers
 
     if short := np.count_nonzero(usable & (window == whole)):
         what = f"window from {to_date(first + whole * length)} has only {counted(days_over, 'day')} of {length}"
