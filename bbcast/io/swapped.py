@@ -37,6 +37,8 @@ def first_swapped(written: pl.Series, days: Floats) -> int | None:
 
 def _only_later_days_are_text(written: pl.Series, day_of_row: Floats, later_days: Floats) -> bool:
     """Whether every day after the 12th is text such as 13/10/2028, and no other day is."""
+    if written.dtype.is_temporal():
+        return False
     is_text = written.cast(pl.String).str.contains(_YEAR_LAST).fill_null(False).to_numpy()
     agrees = is_text == np.isin(day_of_row, later_days)
     return bool(agrees[~np.isnan(day_of_row)].all())

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
-from numbers import Integral, Real
 from types import NoneType
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 # Milliseconds from 1970 to the years 1 and 10000, between which any program can print a date.
@@ -47,9 +47,7 @@ def text_of(value: object) -> str:
         return value
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, Integral):
-        return str(value)
-    if isinstance(value, Real):
+    if isinstance(value, (float, np.floating)):
         text = str(value).removesuffix(".0")
         # With three decimals, it could be taken for thousands.
         return f"{text}0" if len(text.partition(".")[2]) == 3 else text
