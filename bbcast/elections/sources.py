@@ -28,7 +28,10 @@ _UNITS = re.compile(r"_(votes?|shares?|pct|percent|%|\(%\))$")
 
 def preset_rows(table: str, selector: str | None, labels: Sequence[str], numbers: Sequence[str]) -> Lookup:
     """The rows of a bundled table whose first column equals `selector`; all of them for None."""
-    rows = [row for row in bundled(table) if selector in (None, next(iter(row.values())))]
+    rows = bundled(table)
+    if selector is not None:
+        first_column = next(iter(rows[0]))
+        rows = [row for row in rows if row[first_column] == selector]
     return Lookup(
         f"the bundled {table} table",
         np.zeros(len(rows), int),

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bbcast.arrays import Ints, Random, Selection
-from bbcast.stats.sampling import draw_sums
+from bbcast.arrays import Ints, Random, Selection, in_threads
+from bbcast.stats.sampling import DRAW_THREADS, Resampler, batch_sizes
 from bbcast.stats.terms import Block, Sums, Terms
 from bbcast.stats.totals import add_up
 
@@ -30,7 +30,9 @@ def paired_sums(
         return Block(np.vstack([before.terms, after.terms]), np.vstack([before.sizes, after.sizes]))
 
     totals = add_up(both_waves, first.count + second.count, region, first.poll.regions, draws=True)
-    for drawn in draw_sums(totals.sums, totals.samplers, draws, rng):
+    resampler, sizes = Resampler(totals.sums, totals.samplers), batch_sizes(totals.sums, draws)
+    jobs = zip(sizes, rng.spawn(len(sizes)), strict=True)
+    for drawn in in_threads(lambda job: resampler.draw(*job), jobs, DRAW_THREADS):
         yield first.sums(drawn[: first.count]), second.sums(drawn[first.count :])
 
 

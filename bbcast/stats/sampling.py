@@ -1,11 +1,10 @@
 """Draws of the sums, as if each respondent had an Exponential(1) multiplier."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from bbcast.arrays import Bools, Floats, Random, in_threads
+from bbcast.arrays import Bools, Floats, Random
 
 SMALL_STATE = 200
 _MIN_LIGHT = 40  # puts 0 over six standard deviations away
@@ -13,7 +12,7 @@ _BATCH_CELLS = 1 << 21
 # With at most 200, the arrays of 51 states stay in the processor's cache. Each size divides 200, so the first 200
 # draws are the same however many follow.
 _BATCH_SIZES = (200, 100, 50, 40, 25, 20)
-_THREADS = 2  # which keep up with the work on the draws; more would only hold more batches in memory
+DRAW_THREADS = 2  # which keep up with the work on the draws; more would only hold more batches in memory
 
 
 @dataclass(eq=False, repr=False)
@@ -59,31 +58,29 @@ def batch_sizes(sums: Floats, draws: int) -> list[int]:
     return [min(size, draws - done) for done in range(0, draws, size)]
 
 
-def draw_sums(sums: Floats, states: list[StateSampler], draws: int, rng: Random) -> Iterator[Floats]:
-    """(term, draw, state), in batches of draws. `sums` is (term, 1, state).
+class Resampler:
+    """Makes draws of the `sums`, which are (term, 1, state). Several threads may use it at once."""
 
-    Threads make the next batches while one is in use. Each has its own generator, so their timing changes nothing.
-    """
-    roots = [None if state.light is None else matrix_root(state.light) for state in states]
-    light_sums = sums.transpose(2, 0, 1).copy()  # (state, term, 1)
-    for of_state, state in zip(light_sums, states, strict=True):
-        for people in state.heavy:
-            of_state -= people.sum(1, keepdims=True)
-
-    def draw(batch: tuple[int, Random]) -> Floats:
-        count, own_rng = batch
-        drawn = np.empty((len(sums), count, len(states)))
-        for position, (total, state, root) in enumerate(zip(light_sums, states, roots, strict=True)):
+    def __init__(self, sums: Floats, states: list[StateSampler]) -> None:
+        self._states = states
+        self._roots = [None if state.light is None else matrix_root(state.light) for state in states]
+        self._light_sums = sums.transpose(2, 0, 1).copy()  # (state, term, 1)
+        for of_state, state in zip(self._light_sums, states, strict=True):
             for people in state.heavy:
-                multipliers = own_rng.standard_exponential((people.shape[1], count), np.float32)  # quicker than 64
+                of_state -= people.sum(1, keepdims=True)
+
+    def draw(self, count: int, rng: Random) -> Floats:
+        """So many draws, by (term, draw, state)."""
+        states, terms, _ = self._light_sums.shape
+        drawn = np.empty((terms, count, states))
+        for state, (total, root) in enumerate(zip(self._light_sums, self._roots, strict=True)):
+            for people in self._states[state].heavy:
+                multipliers = rng.standard_exponential((people.shape[1], count), np.float32)  # quicker than 64
                 total = total + people @ multipliers.astype(np.float64)
             if root is not None:
-                total = total + root @ own_rng.standard_normal((len(sums), count))
-            drawn[..., position] = total
+                total = total + root @ rng.standard_normal((terms, count))
+            drawn[..., state] = total
         return drawn
-
-    counts = batch_sizes(sums, draws)
-    return in_threads(draw, zip(counts, rng.spawn(len(counts)), strict=True), _THREADS)
 
 
 def matrix_root(covariance: Floats) -> Floats:

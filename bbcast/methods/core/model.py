@@ -6,13 +6,13 @@ from importlib import import_module
 
 import numpy as np
 
-from bbcast.arrays import Random
+from bbcast.arrays import Random, in_threads
 from bbcast.methods import METHODS
 from bbcast.methods.core.batch import Batch, Errors
 from bbcast.methods.core.estimator import Estimator
 from bbcast.methods.core.sample import Sample
 from bbcast.methods.core.swing import Swing
-from bbcast.stats.sampling import batch_sizes, draw_sums
+from bbcast.stats.sampling import DRAW_THREADS, Resampler, batch_sizes
 
 
 def random_numbers(seed: int) -> Random:
@@ -52,14 +52,20 @@ class Model:
         return twin
 
     def batches(self, methods: Collection[str], for_states: bool) -> Iterator[Batch]:
-        """Full draws for these methods. A method's draws are the same whichever others are asked for."""
-        sample, draws = self.sample, self.sample.settings.draws
+        """Full draws for these methods. A method's draws are the same whichever others are asked for.
+
+        Threads make the next batches while one is in use. Each has its own generator, so their timing changes nothing.
+        """
+        sample, totals = self.sample, self.sample.totals
+        sizes = batch_sizes(totals.sums, sample.settings.draws)
         sampling_rng, error_rng = random_numbers(sample.settings.seed).spawn(2)
-        resamples = any(self.estimators[name].resamples for name in methods)
-        resampled = draw_sums(sample.totals.sums, sample.totals.samplers, draws, sampling_rng) if resamples else None
-        for size in batch_sizes(sample.totals.sums, draws):
-            errors = Errors.drawn(sample, size, error_rng)
-            if resampled:
-                yield Batch(sample, sample.terms.sums(next(resampled)), sampling_rng, errors, for_states)
-            else:
-                yield Batch(sample, sample.sums, errors=errors, for_states=for_states)
+        all_errors = (Errors.drawn(sample, size, error_rng) for size in sizes)
+        if not any(self.estimators[name].resamples for name in methods):
+            return (Batch(sample, sample.sums, errors=errors, for_states=for_states) for errors in all_errors)
+        resampler = Resampler(totals.sums, totals.samplers)
+
+        def resampled(size: int, rng: Random, errors: Errors) -> Batch:
+            return Batch(sample, sample.terms.sums(resampler.draw(size, rng)), rng, errors, for_states)
+
+        jobs = zip(sizes, sampling_rng.spawn(len(sizes)), all_errors, strict=True)
+        return in_threads(lambda job: resampled(*job), jobs, DRAW_THREADS)
