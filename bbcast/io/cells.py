@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from bbcast.arrays import Ints
-from bbcast.errors import BbcastError, place
-from bbcast.io.encoding import refuse_garbled
+from bbcast.errors import BbcastError, place, quoted
 from bbcast.io.labels import distinct, to_ids, to_labels
 from bbcast.io.number_columns import number_columns
 from bbcast.io.problems import Log
@@ -109,8 +108,7 @@ def read_cells(
         if wanted is ColumnType.LABEL:
             columns[f"{position} labels"] = to_labels(written)
             if table.is_encoding_guessed:
-                where = place(table.name, column=table.header[position])
-                refuse_garbled(distinct(columns[f"{position} labels"]), table.encoding, where)
+                _refuse_two_encodings(table, columns[f"{position} labels"], position)
         elif wanted is ColumnType.ID:
             columns[f"{position} ids"] = to_ids(written)
         elif wanted in (ColumnType.RAW, ColumnType.RAW_CATEGORIES):
@@ -122,3 +120,14 @@ def read_cells(
         log.note(f"Skipped the totals at {place(table.name, frame[LINE][-totals])}.")
         frame = frame.head(-totals)
     return Cells(table.name, table.header, frame, table.counts_from_1904)
+
+
+def _refuse_two_encodings(table: Table, labels: pl.Series, position: int) -> None:
+    """One stray byte makes UTF-8 pass for another encoding, and one label then has two spellings."""
+    written = set(distinct(labels))
+    for label in sorted(written):
+        garbled = label.encode().decode(table.encoding, "replace")
+        if garbled != label and garbled in written:
+            cause = f"the file mixes UTF-8 and {table.encoding}, so it has both {quoted(label)} and {quoted(garbled)}"
+            cure = "Give --encoding utf-8 to find the line to retype"
+            raise BbcastError(cause, cure, place(table.name, column=table.header[position]))

@@ -1,10 +1,8 @@
-"""Bytes to UTF-8 with plain line ends, and the refusal of labels that came out garbled."""
+"""Bytes to UTF-8 with plain line ends."""
 
 from typing import NamedTuple
 
-import polars as pl
-
-from bbcast.errors import BbcastError, place, quoted
+from bbcast.errors import BbcastError, place
 
 _ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
@@ -12,13 +10,6 @@ _ENCODINGS = [
 ]
 # On a few words such as Sjælland, chardet often gives another encoding a slight lead over Windows-1252.
 _CLEAR_LEAD = 2.5
-_GARBLED = r"""(?x)
-    \p{L} \p{Ll} [\p{Lu}--A-Z]                    # an accented capital after small letters: QuŽbec
-    | \b \p{Lu} [\p{Lu}--A-Z] \p{Ll}              # or as a word's second letter: KŠrnten
-    | \p{L} [‚„†‡‰‹›¡¢£¥§©«±¶¹»¼½¾³√] \p{L}       # a sign within a word: M‡laga
-    | [ÂÃ] [^\p{ascii}] | â€                      # UTF-8 taken for Windows-1252: ZÃ¼rich
-    | [ƒˆ˜¤¨¬¯¸]                                  # what no label has a use for
-"""
 
 
 class Text(NamedTuple):
@@ -37,19 +28,6 @@ def to_utf8(name: str, data: bytes, encoding: str | None = None) -> Text:
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return Text(data, encoding)
-
-
-def refuse_garbled(labels: list[str], guessed_encoding: str, where: str) -> None:
-    """Refuses labels which show that the encoding was guessed wrong, or that the file mixes two."""
-    written = pl.Series(labels, dtype=pl.String)
-    garbled = written.filter(written.str.contains(_GARBLED))
-    if len(garbled):
-        cause = f"the file is not all UTF-8, and read as {guessed_encoding} it has the odd label {quoted(garbled[0])}"
-        cure = (
-            "Save it as UTF-8, or name a wave's encoding, as in --encoding mac-roman. "
-            "If it is meant to be UTF-8, --encoding utf-8 finds the line to retype"
-        )
-        raise BbcastError(cause, cure, where)
 
 
 def _detect(name: str, data: bytes) -> str:

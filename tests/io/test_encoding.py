@@ -3,7 +3,6 @@
 import pytest
 
 import bbcast
-from bbcast.io.encoding import refuse_garbled
 
 
 def wave(labels, encoding, note=""):
@@ -31,29 +30,9 @@ def test_zero_bytes_as_padding_are_no_utf_16(save):
     assert regions(save(wave(["Ohio" + "\0" * 20], "ascii"))) == {"OH"}
 
 
-@pytest.mark.parametrize("label", ["Québec", "Kärnten", "Málaga", "Zürich"])
-@pytest.mark.parametrize("encoding", ["mac-roman", "utf-8"])
-def test_what_shows_a_wrong_guess(label, encoding):
-    with pytest.raises(bbcast.BbcastError, match="odd label"):
-        refuse_garbled(["Bern", label.encode(encoding).decode("cp1252")], "Windows-1252", "wave.csv")
-
-
-def test_a_garbled_label_is_refused_and_the_option_reads_it(save):
-    label = "Don’t know"
-    path = save(wave([label] * 20, "mac-roman"))
-    with pytest.raises(bbcast.BbcastError, match=r"column state: .* odd label .* as UTF-8"):
-        regions(path)
-    assert regions(path, encoding="mac-roman") == {label}
-
-
-def test_a_stray_byte_in_another_column_does_not_garble_the_regions(save):
-    with pytest.raises(bbcast.BbcastError, match="column state: the file is not all UTF-8"):
-        regions(save(wave(["Genève"] * 20, "utf-8") + b"Bern,60,40,caf\xe9\n"))
+def test_the_option_reads_what_the_text_does_not_show(save):
+    assert regions(save(wave(["Don’t know"] * 20, "mac-roman")), encoding="mac-roman") == {"Don’t know"}
 
 
 def test_odd_text_in_an_unused_column_does_no_harm(save):
     assert regions(save(wave(["Genève"] * 20, "cp1252", note="donâ€™t"))) == {"Genève"}
-
-
-def test_naming_the_encoding_vouches_for_an_odd_label(save):
-    assert regions(save(wave(["NiederÖsterreich"], "cp1252")), encoding="cp1252") == {"NiederÖsterreich"}

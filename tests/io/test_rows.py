@@ -56,7 +56,7 @@ def test_any_other_can_be_named(save):
 
 def test_a_file_in_two_encodings_is_refused_and_utf_8_names_the_line(save):
     path = save(("state,own_a,own_b\n" + "Zürich,60,40\n" * 30).encode() + "Zürich,0,100\n".encode("cp1252"))
-    with pytest.raises(bbcast.BbcastError, match=r"not all UTF-8, .* odd label 'Z..rich'"):
+    with pytest.raises(bbcast.BbcastError, match=r"mixes UTF-8 and .*'Zürich'"):
         regions(path)
     assert "was read as" in said(bbcast.check(path))
     with pytest.raises(bbcast.BbcastError, match="line 32: this line is not valid utf-8"):
