@@ -4,6 +4,7 @@ from datetime import date
 
 import polars as pl
 
+from bbcast.io.dates import day_number
 from bbcast.survey.wave import Wave
 
 _USUAL_GAP = 7.0  # days between waves that have no dates
@@ -14,7 +15,7 @@ def days_until(wave: Wave, day: date | None) -> float:
     asked = _mean_day(wave) if day else None
     if day is None or asked is None:
         return 0
-    return max((day - date(1970, 1, 1)).days - asked, 0)
+    return max(day_number(day) - asked, 0)
 
 
 def days_between(earlier: Wave, later: Wave) -> float:
