@@ -4,11 +4,8 @@ from typing import NamedTuple
 
 from bbcast.errors import BbcastError, place
 
-_ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("cp1250", "cp1251", "cp1252", "mac-roman", "cp932"),
-]
-# On a few words such as Sjælland, chardet often gives another encoding a slight lead over Windows-1252.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252"]
+# On a few words such as Sjælland, chardet often gives another Windows encoding a slight lead over Windows-1252.
 _CLEAR_LEAD = 2.5
 
 
@@ -38,7 +35,7 @@ def _detect(name: str, data: bytes) -> str:
     encoding = found[0]["encoding"]
     if encoding is None:
         raise BbcastError("the file is not text in an encoding that bbcast knows", "Save it as CSV in UTF-8", name)
-    if confidence[encoding] < _CLEAR_LEAD * confidence.get("Windows-1252", 0):
+    if encoding.startswith("Windows") and confidence[encoding] < _CLEAR_LEAD * confidence.get("Windows-1252", 0):
         return "Windows-1252"
     return encoding
 

@@ -16,9 +16,8 @@ def regions(path, **options):
 @pytest.mark.parametrize(
     ("labels", "encoding"),
     [
-        (["Kärnten"] * 20, "mac-roman"),
-        (["北海道", "青森県", "東京都", "大阪府"], "cp932"),
-        (["Québec", "Montréal", "Rhône", "Isère", "Ardèche", "Corrèze", "Hérault", "Vendée"], "mac-roman"),
+        (["HAWAI‘I", "OHIO", "TEXAS"] * 7, "cp1252"),
+        (["VARAŽDINSKA", "ZADARSKA"] * 10, "cp1250"),
         (["Poblacht na hÉireann", "£20–£39", "«Autre»", "ÎLE-DE-FRANCE", "Côte-d’Or", "SÃO PAULO"], "cp1252"),
     ],
 )
