@@ -27,7 +27,9 @@ def first_swapped(written: pl.Series, days: Floats) -> int | None:
     swapped = np.array([day_number(_swap(each)) for each in dates])
 
     # Fieldwork without a break turns into single days a month apart.
-    is_scattered = _pauses(swapped) == 0 and _pauses(as_read) > 1
+    # So do monthly waves, but they would not run from a 12th straight into a 13th.
+    thirteenths = as_read[[each.day == 13 for each in dates]]
+    is_scattered = _pauses(swapped) == 0 and _pauses(as_read) > 1 and np.isin(thirteenths - 1, swapped).any()
     # Good exports in two forms may have been joined, but then swapping spreads their days over months.
     is_as_likely = np.ptp(swapped) < np.ptp(as_read) + 31
     if is_scattered or (is_as_likely and _only_later_days_are_text(written, day_of_row, as_read[~is_early])):

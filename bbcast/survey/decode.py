@@ -51,9 +51,10 @@ def decode(respondents: Respondents, cells: Cells, levels: Levels, log: Log, opt
         try:
             with log.sparing(field.name):
                 _add_field(respondents, cells, layout, field, levels)
-        except BbcastError:
+        except BbcastError as error:
             if field.name not in optional:
                 raise
+            log.warn(f"Left out {field.name}, which this run can do without: {error}")
 
 
 def _add_field(respondents: Respondents, cells: Cells, layout: Layout, field: Field, levels: Levels) -> None:

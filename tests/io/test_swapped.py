@@ -74,6 +74,9 @@ def test_saving_in_the_order_that_swapped_them_puts_them_back(save):
         [dt.datetime(2020, month, 1) for month in range(1, 13)],
         [dt.datetime(2020, month, day) for month in range(1, 13) for day in (1, 15)],
         [dt.datetime(2020, 3, 5), dt.datetime(2020, 4, 5), dt.datetime(2020, 5, 20)],
+        [dt.datetime(2020, month, day) for month, day in ((8, 10), (9, 10), (10, 15))],
+        [dt.datetime(2020, month, 10) for month in range(3, 11)] + days("2020-10-17", 3, 7),
+        [dt.datetime(2020, 1, 15)] + [dt.datetime(2020, month, 1) for month in range(2, 11)],
     ],
 )
 def test_monthly_waves_pass(dates, tmp_path):
@@ -86,11 +89,17 @@ def test_a_date_typed_as_text_among_real_ones_passes(tmp_path):
 
 
 def test_a_format_vouches_for_the_dates(tmp_path):
-    dates = [dt.datetime(2020, month, day, 9, 30) for month, day in ((8, 10), (9, 10), (10, 13))]
+    dates = [dt.datetime(2020, month, day, 9, 30) for month, day in ((10, 13), (11, 10), (12, 10))]
     path = workbook(tmp_path / "w.xlsx", dates)
     with pytest.raises(bbcast.BbcastError, match="give their format"):
         waves(path)
     assert waves(path, map={"date": {"from": "date", "format": "%d/%m/%Y"}}) == iso(dates)
+
+
+def test_a_run_that_can_do_without_the_dates_says_why_it_left_them_out(tmp_path):
+    path = workbook(tmp_path / "w.xlsx", half_converted(days("2020-10-01", 20)))
+    with pytest.warns(bbcast.DataWarning, match=r"Left out date.* line 2, .* swapped day and month"):
+        bbcast.check(path)
 
 
 def test_random_fieldwork_passes():
