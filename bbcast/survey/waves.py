@@ -112,8 +112,13 @@ def _group(respondents: Respondents, answered: Bools, picked: bool, settings: Se
 def _leave_out_repeats(respondents: Respondents, grouping: Grouping, answered: Bools, by_date: bool, log: Log) -> None:
     """Of a wave's rows with the same id, the last of the fullest counts. With `by_date`, the latest answer does."""
     ids = respondents.frame["id"]
-    rank_by = ["date"] if by_date else [name for name in QUESTIONS if name in respondents]
-    ranks = [pl.Series(answered), *(respondents.frame[name] for name in rank_by)]
+    ranks = [pl.Series(answered)]
+    if by_date:
+        ranks.append(respondents.frame["date"])
+    else:
+        ranks += [
+            has_answer(respondents.frame, name) for name in ("state", "weight", *QUESTIONS) if name in respondents
+        ]
     repeats = find_repeats(ids, grouping.wave, respondents.kept, ranks)
     if not repeats.any():
         return

@@ -221,3 +221,11 @@ def test_a_repeated_id_keeps_its_fullest_row_and_of_equals_the_last(save, first,
     states = bbcast.forecast(save(text), draws=0)["states"]
     assert row(states, method="own")["margin"] == pytest.approx(own_margin)
     assert row(states, method="social")["margin"] == pytest.approx(social_margin)
+
+
+@pytest.mark.filterwarnings("ignore::bbcast.DataWarning")
+@pytest.mark.parametrize("later", [",1", "OH,"])
+def test_a_repeat_without_a_region_or_a_weight_does_not_lose_the_respondent(own, later):
+    others = "".join(f"{number},OH,1,50,50\n" for number in range(2, 6))
+    text = f"id,state,weight,own_dem,own_rep\n1,OH,1,100,0\n{others}1,{later},0,100\n"
+    assert own(text)["margin"] == pytest.approx(20)
