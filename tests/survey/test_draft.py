@@ -434,3 +434,9 @@ def test_codes_with_a_decimal_comma_count_as_answered():
     text = draft_of(V1=codes, V2=codes).about["codebook"]
     assert "V2: 1 (28), 2 (24), 3 (8)" in text
     assert "Nobody answered both" not in text
+
+
+def test_a_column_of_weeks_is_pointed_out_but_not_mapped():
+    draft = draft_of(Week=["Week 1", "Week 2", "Week 3"], own_dem=[60], own_rep=[40])
+    assert 'wave = "Week"' in " ".join(draft.about["codebook"].replace("##", "").split())
+    assert "wave" not in draft.about["map"]

@@ -1,5 +1,7 @@
-"""Which column holds the day of the interview."""
+"""Which column holds the day of the interview, and which may hold its wave."""
 
+import json
+import re
 from datetime import timedelta
 from itertools import product
 
@@ -13,6 +15,7 @@ from bbcast.survey.draft.guess import Guess, Reading, hint
 _DATE = r"date|time|\b(day|datum|fecha|submitted|started|ended|completed|created|finished|start|end)\b"
 _ANOTHER_DATE = r"\b(birth\w*|born|dob|regist\w+|election|joined|signup|voted?|duration|export\w*|invit\w+)\b"
 _LAST_DATE = r"\b(end\w*|submit\w*|complet\w+|finish\w*|interview)\b"
+_WAVE = r"(survey |poll )?(wave|week|round|welle|vague)( (no|nr|num|number|id))?"
 _LONGEST_FIELDWORK = 5 * 366  # days
 
 
@@ -32,6 +35,15 @@ def guess_date(columns: list[Column]) -> Guess | None:
         note = "" if is_sure else "Check that this is the interview's."
         return Guess("date", [Reading("date", column)], is_sure, note)
     return None
+
+
+def hint_at_waves(columns: list[Column]) -> Guess | None:
+    """Only a hint, since the weeks of one poll are no waves."""
+    named = [column for column in columns if re.fullmatch(_WAVE, column.name_words) and column.distinct > 1]
+    if not named or any(column.is_named("wave") for column in columns):
+        return None
+    note = f"If this is a tracker, add the line wave = {json.dumps(named[0].source)}. Otherwise all rows are one wave."
+    return hint("wave", note, named[:1])
 
 
 def fieldwork_year(date: Guess | None) -> int | None:

@@ -13,7 +13,7 @@ from bbcast.settings.reading import QUESTIONS
 from bbcast.survey.draft.ballots import find_ballots
 from bbcast.survey.draft.boxes import guess_boxes
 from bbcast.survey.draft.columns import Column, read_columns
-from bbcast.survey.draft.dates import fieldwork_year, guess_date
+from bbcast.survey.draft.dates import fieldwork_year, guess_date, hint_at_waves
 from bbcast.survey.draft.demographics import guess_demographics
 from bbcast.survey.draft.guess import Guess, hint, unlabelled
 from bbcast.survey.draft.own_vote import guess_own, offer_own
@@ -106,7 +106,7 @@ def draft_codebook(table: Table, election: str | None, log: Log, skipped: Collec
     taken = {column for guess in answers if guess.field in QUESTIONS for column in guess.columns}
     rest = [column for column in columns if column not in taken]
     is_us = election is not None or any("dem" in guess.options for guess in answers)
-    found = [guess_id(every), weight, guess_state(rest, is_us), date, *answers]
+    found = [guess_id(every), weight, guess_state(rest, is_us), date, hint_at_waves(every), *answers]
     guesses = [guess for guess in found if guess] + guess_demographics(rest, census_levels())
     guesses.sort(key=lambda guess: DRAFTED.index(guess.field) if guess.field in DRAFTED else len(DRAFTED))
     return Draft(file, every, guesses, unfinished_filter(columns))

@@ -24,9 +24,7 @@ def guess_id(columns: list[Column]) -> Guess | None:
         if _is_unique(column) or has_waves or (column.is_named("id") and column.distinct >= 0.8 * column.filled):
             return Guess("id", [Reading("id", column)], sure=True)
     if named:
-        note = (
-            "Its values repeat, and only the last row of each id would count. That is right for a panel with --every."
-        )
+        note = "Its values repeat, and only one row of each id would count. That is right for a panel with --every."
         return hint("id", note, named[:1])
 
     first = columns[0]
