@@ -166,7 +166,10 @@ class _AreaTargets:
         """The shares of the area that these rows come from."""
         area, shares = self._area(by_region, nation, self._people(rows))
         if np.isnan(shares).any():
-            raise BbcastError(f"there is no {name} for {area} in {source}", "Add its rows", self._file)
+            cure = "Add its rows"
+            if area == "the nation" and self._election.population is None:
+                cure += ", or give --population to add up the regions' shares"
+            raise BbcastError(f"there is no {name} for {area} in {source}", cure, self._file)
         self._log.note(f"Raked to {source}, for {area}.")
         return shares
 
