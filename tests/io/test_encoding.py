@@ -16,7 +16,7 @@ def regions(path, **options):
 @pytest.mark.parametrize(
     ("labels", "encoding"),
     [
-        (["HAWAI‘I", "OHIO", "TEXAS"] * 7, "cp1252"),
+        (["HAWAI‘I", "MAUI", "OAHU"] * 7, "cp1252"),
         (["VARAŽDINSKA", "ZADARSKA"] * 10, "cp1250"),
         (["Poblacht na hÉireann", "£20–£39", "«Autre»", "ÎLE-DE-FRANCE", "Côte-d’Or", "SÃO PAULO"], "cp1252"),
     ],
