@@ -33,8 +33,10 @@ class StateSampler:
         if np.count_nonzero(~is_heavy) <= len(terms):
             self.heavy.append(terms.copy())
             return
-        self.heavy.append(terms[:, is_heavy])
-        light = terms[:, ~is_heavy] if is_heavy.any() else terms
+        light = terms
+        if is_heavy.any():
+            self.heavy.append(terms[:, is_heavy])
+            light = terms[:, ~is_heavy]
         products = light @ light.T
         self.light = products if self.light is None else self.light + products
 
@@ -49,7 +51,8 @@ def _heavy(sizes: Floats) -> Bools:
 
 def _holding(sizes: Floats, parts: int) -> Bools:
     """Who holds one of so many parts of any sum, or more."""
-    return np.asarray((sizes * parts >= np.maximum(sizes.sum(1, keepdims=True), 1e-300)).any(0))
+    part = np.maximum(sizes.sum(1, keepdims=True), 1e-300) / parts
+    return np.asarray((sizes >= part).any(0))
 
 
 def batch_sizes(sums: Floats, draws: int) -> list[int]:
