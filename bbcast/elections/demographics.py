@@ -1,7 +1,5 @@
 """The population's shares by age, education and more, lined up with a survey's regions."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from bbcast.arrays import Floats, Ints, ratio
@@ -17,8 +15,12 @@ from bbcast.stats.nation import population_mean
 VARIABLES = ("age", "education")  # those that `representativeness` compares
 
 
-class Demographics(NamedTuple):
-    table: Lookup
+class Demographics:
+    def __init__(self, table: Lookup) -> None:
+        self.table = table
+        self._rows_of: dict[str, list[int]] = {}  # by variable
+        for row, variable in enumerate(table.labels["variable"]):
+            self._rows_of.setdefault(name_key(variable), []).append(row)
 
     @staticmethod
     def load(given: "Input | None", log: Log) -> "Demographics":
@@ -32,8 +34,8 @@ class Demographics(NamedTuple):
 
     def levels(self, variable: str) -> list[str]:
         """The usual ones, if the table lacks the variable."""
-        rows = zip(self.table.labels["variable"], self.table.labels["level"], strict=True)
-        own = {name_key(level): level for name, level in rows if name_key(name) == variable}
+        written = [self.table.labels["level"][row] for row in self._rows_of.get(variable, [])]
+        own = {name_key(level): level for level in written}
         return list(own.values()) or Demographics.load(None, Log()).levels(variable)
 
     def shares(self, variable: str, regions: Regions, log: Log) -> tuple[Floats, Floats]:
@@ -45,7 +47,7 @@ class Demographics(NamedTuple):
         """Every level of every variable, by (level, region): its share less the nation's. 0 where there is no row."""
         rows = self._rows(regions, log)
         gaps = []
-        for variable in dict.fromkeys(map(name_key, self.table.labels["variable"])):
+        for variable in self._rows_of:
             by_region, nation = self._aligned(variable, rows, len(regions))
             if np.isnan(nation).any():
                 nation = population_mean(by_region, np.ones(len(regions)))[:, 0]
@@ -58,12 +60,11 @@ class Demographics(NamedTuple):
         return rows
 
     def _aligned(self, variable: str, rows: Ints, regions: int) -> tuple[Floats, Floats]:
-        table = self.table
         levels = [name_key(level) for level in self.levels(variable)]
+        own = np.array(self._rows_of.get(variable, []), int)
+        own = own[rows[own] != ELSEWHERE]
+        level = [levels.index(name_key(self.table.labels["level"][row])) for row in own.tolist()]
         shares = np.zeros((len(levels), regions + 1))  # the nation comes last
-        cells = zip(rows.tolist(), table.labels["variable"], table.labels["level"], table.numbers["share"], strict=True)
-        for region, name, level, share in cells:
-            if name_key(name) == variable and region != ELSEWHERE:
-                shares[levels.index(name_key(level)), -1 if region == NATION else region] = share
+        shares[level, np.where(rows[own] == NATION, regions, rows[own])] = self.table.numbers["share"][own]
         shares = ratio(shares, shares.sum(0))
         return shares[:, :-1], shares[:, -1]

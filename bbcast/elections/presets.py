@@ -1,7 +1,6 @@
 """The elections that --election knows, and their bundled tables."""
 
 import csv
-from collections import Counter, defaultdict
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
@@ -78,22 +77,24 @@ def bundled(table: str) -> list[dict[str, str]]:
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 
+def past_presidential() -> list[str]:
+    """The presidential elections whose results are bundled, from the earliest."""
+    return sorted(filter(is_presidential, {row["election"] for row in bundled("results")}))
+
+
 @cache
-def presidential_margins() -> dict[str, dict[str, float]]:
-    """By election, for each state and for `US`: dem less rep, as a fraction of their votes."""
-    leads: dict[str, Counter[str]] = defaultdict(Counter)
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for row in bundled("results"):
-        if is_presidential(row["election"]):
-            for place in (row["state"], "US"):
-                leads[row["election"]][place] += int(row["dem"]) - int(row["rep"])
-                votes[row["election"]][place] += int(row["dem"]) + int(row["rep"])
-    return {name: {place: lead / votes[name][place] for place, lead in leads[name].items()} for name in leads}
+def margins_in(election: str) -> dict[str, float]:
+    """For each state and for `US`: dem less rep, as a fraction of their votes."""
+    rows = [row for row in bundled("results") if row["election"] == election]
+    votes = {row["state"]: (int(row["dem"]), int(row["rep"])) for row in rows}
+    votes["US"] = sum(dem for dem, _ in votes.values()), sum(rep for _, rep in votes.values())
+    return {place: (dem - rep) / (dem + rep) for place, (dem, rep) in votes.items()}
 
 
+@cache
 def latest_margins() -> dict[str, float]:
     """By state, in the last presidential election."""
-    return presidential_margins()[max(presidential_margins())]
+    return margins_in(past_presidential()[-1])
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bbcast.elections.presets import election_day, preset, presidential_margins
+from bbcast.elections.presets import election_day, margins_in, past_presidential, preset
 from bbcast.elections.regions import is_nation, us_state
 from bbcast.errors import BbcastError, wave_name
 from bbcast.io.lookup import Lookup
@@ -68,7 +68,7 @@ def _why_not(election: str, wave: Fieldwork) -> str | None:
 def is_own_year(election: str, baseline: Lookup, log: Log) -> bool:
     """Whether a poll without dates is of this presidential election, to judge by the baseline that the user gave."""
     margins = _margins(baseline)
-    alike = [name for name, known in presidential_margins().items() if _is_same_result(margins, known)]
+    alike = [name for name in past_presidential() if _is_same_result(margins, margins_in(name))]
     if preset(election).baseline in alike:
         return True
     if alike and len(margins) >= _FEWEST_STATES:
