@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bbcast.arrays import Ints, Random, Selection, in_threads
-from bbcast.stats.sampling import DRAW_THREADS, Resampler, batch_sizes
+from bbcast.stats.sampling import Resampler, batch_sizes, draw_threads
 from bbcast.stats.terms import Block, Sums, Terms
 from bbcast.stats.totals import add_up
 
@@ -32,7 +32,7 @@ def paired_sums(
     totals = add_up(both_waves, first.count + second.count, region, first.poll.regions, draws=True)
     resampler, sizes = Resampler(totals.sums, totals.samplers), batch_sizes(totals.sums, draws)
     jobs = zip(sizes, rng.spawn(len(sizes)), strict=True)
-    for drawn in in_threads(lambda job: resampler.draw(*job), jobs, DRAW_THREADS):
+    for drawn in in_threads(lambda job: resampler.draw(*job), jobs, draw_threads(totals.sums)):
         yield first.sums(drawn[: first.count]), second.sums(drawn[first.count :])
 
 

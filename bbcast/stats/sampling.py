@@ -12,7 +12,6 @@ _BATCH_CELLS = 1 << 21
 # With at most 200, the arrays of 51 states stay in the processor's cache. Each size divides 200, so the first 200
 # draws are the same however many follow.
 _BATCH_SIZES = (200, 100, 50, 40, 25, 20)
-DRAW_THREADS = 2  # which keep up with the work on the draws; more would only hold more batches in memory
 
 
 @dataclass(eq=False, repr=False)
@@ -59,6 +58,12 @@ def batch_sizes(sums: Floats, draws: int) -> list[int]:
     """How many draws of these sums to make at a time, so that memory stays flat."""
     size = next((size for size in _BATCH_SIZES if size * sums.size <= _BATCH_CELLS), _BATCH_SIZES[-1])
     return [min(size, draws - done) for done in range(0, draws, size)]
+
+
+def draw_threads(sums: Floats) -> int:
+    """How many batches of these sums to draw at once. Two keep up with their use, and each more only costs memory."""
+    is_oversized = _BATCH_SIZES[-1] * sums.size > _BATCH_CELLS  # as with thousands of regions
+    return 1 if is_oversized else 2
 
 
 class Resampler:

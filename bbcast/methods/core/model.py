@@ -12,7 +12,7 @@ from bbcast.methods.core.batch import Batch, Errors
 from bbcast.methods.core.estimator import Estimator
 from bbcast.methods.core.sample import Sample
 from bbcast.methods.core.swing import Swing
-from bbcast.stats.sampling import DRAW_THREADS, Resampler, batch_sizes
+from bbcast.stats.sampling import Resampler, batch_sizes, draw_threads
 
 
 def random_numbers(seed: int) -> Random:
@@ -68,4 +68,4 @@ class Model:
             return Batch(sample, sample.terms.sums(resampler.draw(size, rng)), rng, errors, for_states)
 
         jobs = zip(sizes, sampling_rng.spawn(len(sizes)), all_errors, strict=True)
-        return in_threads(lambda job: resampled(*job), jobs, DRAW_THREADS)
+        return in_threads(lambda job: resampled(*job), jobs, draw_threads(totals.sums))
