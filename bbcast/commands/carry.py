@@ -58,10 +58,9 @@ def _answers(wave: Wave, name: str) -> list[Floats]:
 
 def _same_people(wave: Wave, lender: Wave) -> tuple[Ints, Ints]:
     matches = match(wave, lender)
-    if matches.by_chance:
+    if matches.doubt:
         raise BbcastError(
-            f"{matches.moved:,} of the {matches.shared_ids:,} ids that waves {wave.label} and {lender.label} share "
-            "are in another region, so they are not the same people",
+            f"those who share an id in waves {wave.label} and {lender.label} are not the same people: {matches.doubt}",
             "Give a panel's lasting ids, or run the waves one at a time",
             wave.files,
         )

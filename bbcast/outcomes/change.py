@@ -42,8 +42,8 @@ def moves_between(
 ) -> dict[str, Move]:
     """The move by each of these methods that forecasts both waves. Unless `for_test`, its `se` is only rough."""
     matches = match(before.sample.wave, after.sample.wave)
-    if matches.by_chance:
-        log.note("Many ids that two waves share are in another region, so their overlap may be mere chance.")
+    if matches.doubt:
+        log.note("Two waves share ids, but those seem to be of different people, so they count as separate samples.")
     models = comparable(before, after, matches)
     asked_the_same = models is not None and models[0].sample.poll is before.sample.poll and models[1] is after
     if not asked_the_same:

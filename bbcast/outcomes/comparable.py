@@ -113,7 +113,7 @@ def _shared_past_votes(first: Poll, second: Poll, matches: Matches) -> tuple[Int
     for votes, rows in ((new, matches.other_rows), (old, matches.rows)):
         if votes is not None:
             known = np.where(votes[rows] >= 0, votes[rows], known)
-    if matches.by_chance or not (known >= 0).any():
+    if not (known >= 0).any():
         return None, None
     old, new = np.full(len(first.region), -1), np.full(len(second.region), -1)
     old[matches.rows] = new[matches.other_rows] = known
@@ -125,7 +125,7 @@ def _with_gaps_filled(old: Ints, new: Ints, matches: Matches) -> tuple[Ints, Int
     from_new, from_old = np.full(len(old), -1), np.full(len(new), -1)
     from_new[matches.rows], from_old[matches.other_rows] = new[matches.other_rows], old[matches.rows]
     twice = (old >= 0) & (from_new >= 0)
-    if matches.by_chance or too_many((old != from_new)[twice].sum(), twice.sum()):
+    if too_many((old != from_new)[twice].sum(), twice.sum()):
         return old, new
     return _filled(old, (old < 0) & (from_new >= 0), from_new), _filled(new, (new < 0) & (from_old >= 0), from_old)
 

@@ -14,12 +14,13 @@ ASKED = hidden_wave()
 
 
 def returning(moved=0.1):
-    """The panel with new answers, in another order. Some have moved, some are new, and some have no id."""
+    """The panel with new answers but the same votes, in another order. Some have moved, are new, or have no id."""
     place = pl.int_range(pl.len())
     return (
         hidden_wave(1)
         .drop(RARE)
         .with_columns(
+            *ASKED.select("^own_.*$"),
             state=pl.when(place < moved * pl.len()).then(ASKED["state"].shift(-1)).otherwise(ASKED["state"]),
             id=pl.when(place < 600).then("id").when(place < 680).then(pl.col("id") + 1000),
         )
@@ -54,6 +55,13 @@ def test_a_wave_before_any_that_asked_takes_the_first_ones_answers(command):
 def test_ids_that_are_not_the_same_people_are_refused(command):
     with pytest.raises(bbcast.BbcastError, match="not the same people"):
         command({"1": ASKED, "2": returning(moved=0.21)}, **SETTINGS)
+
+
+@COMMANDS
+def test_strangers_numbered_alike_are_refused_though_their_regions_agree(command):
+    strangers = hidden_wave(1).drop(RARE).with_columns(state=ASKED["state"])
+    with pytest.raises(bbcast.BbcastError, match="no more alike than strangers"):
+        command({"1": ASKED, "2": strangers}, **SETTINGS)
 
 
 @COMMANDS

@@ -89,9 +89,10 @@ def test_se_is_the_textbook_one_for_overlapping_samples(n):
 
 def test_people_are_matched_on_id_and_region():
     first = small_wave()
-    second = first.with_columns(pl.col("state").replace({"north": "south", "south": "north"}))
+    movers = first.filter(state="north")["id"].head(5).to_list()
+    second = first.with_columns(state=pl.when(pl.col("id").is_in(movers)).then(pl.lit("south")).otherwise("state"))
     table = bbcast.forecast({"1": first, "2": second}, method="own", draws=20)["change"]
-    assert table["state", "overlap"].rows() == [("north", 0), ("south", 0), ("west", 30)]
+    assert table["state", "overlap"].rows() == [("north", 25), ("south", 30), ("west", 30)]
     assert (row(table, state="west")["change"], row(table, state="west")["p"]) == (0, 1)
 
 

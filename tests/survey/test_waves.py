@@ -121,12 +121,6 @@ def test_a_file_without_weights_cannot_join_a_wave_that_has_them(save):
     assert waves(files, weighting="none") == [("1", 2, 50)]
 
 
-def test_waves_numbered_alike_are_noted_as_no_panel():
-    samples = [random_wave(seed).with_columns(pl.col("state").shuffle(seed)) for seed in (1, 2)]
-    result = bbcast.national(samples, draws=20, table="change")
-    assert "mere chance" in said(result, "note")
-
-
 def test_a_stale_export_is_a_warning_and_under_min_n_an_error(save):
     path, window = save(dated("2020-10-01", "2020-10-02")), {"every": "2d", "end": "2020-10-06"}
     assert "2 windows, the latest from 2020-10-05" in said(bbcast.forecast(path, **window), "warning")

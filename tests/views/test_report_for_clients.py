@@ -143,7 +143,7 @@ def with_hidden_voters(wave):
 
 
 def test_hidden_voters_are_dated_by_the_wave_that_asked():
-    page = report({"May": with_hidden_voters(random_wave(1)), "June": random_wave(2)}, draws=0)
+    page = report({"May": with_hidden_voters(random_wave(1)), "June": random_wave(1)}, draws=0)
     assert "as respondents in May judge them" in page.text
 
 

@@ -36,7 +36,6 @@ def _past_votes(wave: Wave, earlier: Sequence[Wave]) -> Ints | None:
         votes = votes.copy()
         for lender in lenders:
             matches = match(wave, lender)
-            if not matches.by_chance:
-                blank = votes[matches.rows] < 0
-                votes[matches.rows[blank]] = lender.codes("past_vote")[matches.other_rows[blank]]
+            blank = votes[matches.rows] < 0
+            votes[matches.rows[blank]] = lender.codes("past_vote")[matches.other_rows[blank]]
     return votes if (votes >= 0).any() else None
