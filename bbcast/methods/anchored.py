@@ -49,7 +49,6 @@ class Anchored(Estimator):
         self._baseline = baseline.states[:, area.inside]
         self._expected = expected_swing(sample, priors.pull)
         self._measure(sample)
-        self._signals = {name: measure.signal for name, measure in self._measures.items()}
         self._precisions = {name: 1 / (each.sampling + sample.state_error**2) for name, each in self._signals.items()}
         self._noise = ratio(1, sum(self._precisions.values()), np.inf)
 
@@ -82,6 +81,7 @@ class Anchored(Estimator):
             if self._recall.is_plausible:
                 self._measures["recall"] = self._recall
         self.uses_past_vote = "recall" in self._measures
+        self._signals = {name: measure.signal for name, measure in self._measures.items()}
 
     def _weigh(self, means: dict[str, Floats], prior: float) -> None:
         """Settles how much each source counts in the area's swing, whose variance before any poll is `prior`."""
@@ -95,6 +95,7 @@ class Anchored(Estimator):
         self._weighing = weigh(self._signals, regional, self._prior, sample.drift)
 
     def weighed_like(self, other: Estimator) -> Estimator:
+        """The signals stay this wave's own: a mean by the other's regional sizes would only add noise."""
         assert isinstance(other, Anchored)
         twin = copy(other)
         twin.sample = self.sample

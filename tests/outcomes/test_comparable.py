@@ -5,6 +5,7 @@ import pytest
 
 import bbcast
 from tests.helpers import random_wave, row, said
+from tests.outcomes.unchanged import strangers
 from tests.stats.waves import wave_of
 
 SETTINGS = {"election": "us-president-2020", "draws": 50}
@@ -64,6 +65,13 @@ def test_a_change_of_sample_size_is_no_move(sizes):
     waves = {str(i): wave_of(([[1, 0]] * 3 + [[0, 1]] * 2) * (n // 5), state=["OH"] * n) for i, n in enumerate(sizes)}
     change = bbcast.forecast(waves, table="change", **SETTINGS)["change"]
     assert change["method", "change"].rows() == [("own", 0), ("anchored", pytest.approx(0))]
+
+
+def test_between_waves_of_one_size_the_anchored_move_is_the_gap_between_their_margins():
+    result = bbcast.national(strangers(8, 1200), method="anchored", **SETTINGS)
+    gaps = result["national"]["margin"].diff().drop_nulls()
+    assert gaps.abs().max() > 0.5
+    assert result["change"]["change"].to_list() == pytest.approx(gaps.to_list(), abs=0.05)
 
 
 def without(columns, where):
