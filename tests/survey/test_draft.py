@@ -440,3 +440,19 @@ def test_a_column_of_weeks_is_pointed_out_but_not_mapped():
     draft = draft_of(Week=["Week 1", "Week 2", "Week 3"], own_dem=[60], own_rep=[40])
     assert 'wave = "Week"' in " ".join(draft.about["codebook"].replace("##", "").split())
     assert "wave" not in draft.about["map"]
+
+
+@pytest.mark.parametrize("name", ["likelihood_0_10", "lv_0_10", "likely_1_10", "Wahlwahrscheinlichkeit"])
+def test_a_turnout_scale_is_known_by_its_name(name):
+    export = pl.DataFrame({"vote": ["Harris", "Trump"] * 20, name: [10, 9, 10, 3] * 10})
+    assert bbcast.codebook(export).about["map"]["own_turnout"] == {"from": name, "scale": 10}
+
+
+def test_an_austrian_draft_finds_the_past_vote_and_explains_its_minors():
+    parties = ["FPÖ", "ÖVP", "SPÖ"] * 20
+    export = pl.DataFrame(
+        {"Datum": "2026-11-02", "Sonntagsfrage": parties, "Wahl_2024": parties[::-1], "Alter": range(16, 76)}
+    )
+    draft = bbcast.codebook(export).about
+    assert (draft["map"]["own"]["from"], draft["map"]["past_vote"]["from"]) == ("Sonntagsfrage", "Wahl_2024")
+    assert "Ages under 18 are in no census band" in draft["codebook"]

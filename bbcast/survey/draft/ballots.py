@@ -42,7 +42,7 @@ _NAMES_A_CHOICE = r"\b(choice|candidate|pref\w*|h 2 h|matchup|head to head|race)
 _VOTE_NAME = (
     r"((q|ge|vi|vote|voted|voting|voto|party|choice|intention|intent|intended|intencion|de|general|federal|election"
     r"|current|next|last|past|prev|previous|recall|recalled|recuerdo|early|pres"
-    r"|first|pref|preference|estimulado|presidente|rost\w*|\d+) ?)+"
+    r"|first|pref|preference|estimulado|presidente|rost\w*|wahl|letzte|\d+) ?)+"
 )
 _PARTY_NAME = (
     r"\b(party|labou?r|conservatives?|tory|liberals?|greens?|reform|snp|ndp|bloc|cdu|spd|afd|fdp|grune\w*|linke|psoe|pp"

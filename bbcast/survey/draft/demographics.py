@@ -124,7 +124,9 @@ def _age_in_years(column: Column, bands: Sequence[str], is_asked: bool) -> Guess
     ]
     reading = Reading("age", column, missing=missing)
     if is_asked:
-        return Guess("age", [reading], sure=True)
+        has_minors = any(re.fullmatch("1[4-7]", cell) for cell in missing)
+        note = "Ages under 18 are in no census band, so they are under missing." if has_minors else ""
+        return Guess("age", [reading], sure=True, note=note)
     is_like_ages = len(ages) > 40 and not any(re.fullmatch(r"\d|1[0-5]", cell) for cell in missing)
     return Guess("age", [reading], sure=False, note="Only its values suggest ages.") if is_like_ages else None
 

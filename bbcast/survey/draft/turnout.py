@@ -14,7 +14,8 @@ from bbcast.survey.draft.subjects import Contest
 _LIKELIHOOD = (
     r"\b(likel\w+|chances?|certain|probab\w+|prob|wahrscheinlich\w*|sannolikt)\b.*\b(vot(e|ing)|ballot|wahl\w*|rosta)"
     r"|\belection\b.*\blikely\b.*\byou will (take part|participate)"
-    r"|\bvot(e|ing) (likel\w+|prob\w*|chance|propensity)|turn ?out|^(lv (likel\w+|(0 )?10)|likely|likelihood|ltv)$"
+    r"|\bvot(e|ing) (likel\w+|prob\w*|chance|propensity)|turn ?out|\bwahl\w*wahrscheinlichkeit"
+    r"|^(lv likel\w+|likely|likelihood|ltv)( [01])?( 10)?$|^lv( 0)? 10$"
 )
 _PLAN = r"\b(plan\w*|intend\w*|going|expect)( to| on)? vot(e|ing)\b|\bwill( you)?( be)? vot(e|ing)\b|\bvote plan"
 _ALREADY = r"\balready (voted|cast)|\bvoted (already|early|yet)|\bearly vot\w+|\bhave you( \w+)? (voted|cast)"
