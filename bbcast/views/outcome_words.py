@@ -65,7 +65,7 @@ def seats_sentence(seats: pl.DataFrame, details: Details) -> str:
     elif not coalitions:
         text = _no_majority(parties, majority, details)
     elif coalitions[0]["seats"] >= majority:
-        also = [_can_also_govern(row, details) for row in coalitions[1:] if row["seats"] >= majority]
+        also = [_can_also_govern(row, majority, details) for row in coalitions[1:]]
         text = sentences(_can_govern(coalitions[0], details), *also)
     else:
         nearest = max([*coalitions, largest], key=lambda row: row["seats"])
@@ -85,9 +85,15 @@ def _can_govern(row: Row, details: Details) -> str:
     return sentences(text, _chance_of_majority(row))
 
 
-def _can_also_govern(row: Row, details: Details) -> str:
-    likely = "" if row["p_majority"] is None else f" (chance: {chance(row['p_majority'])})"
-    return f"There is also a majority for {details.name(row['option'])}, with {row['seats']:,}{likely}."
+def _can_also_govern(row: Row, majority: int, details: Details) -> str:
+    """Empty for a coalition that has a majority neither in the point forecast nor in half of the draws."""
+    name, p = details.name(row["option"]), row["p_majority"]
+    if row["seats"] >= majority:
+        likely = "" if p is None else f" (chance: {chance(p)})"
+        return f"There is also a majority for {name}, with {row['seats']:,}{likely}."
+    if p is not None and p >= 0.5:
+        return f"{name} has {row['seats']:,}, but its chance of a majority is {chance(p)}."
+    return ""
 
 
 def _no_majority(parties: pl.DataFrame, majority: int, details: Details) -> str:

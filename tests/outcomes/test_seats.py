@@ -177,3 +177,12 @@ def test_bad_values_get_one_clear_line(options, message):
     with pytest.raises(BbcastError, match=message) as caught:
         bbcast.national(random_wave(n=60, states=["East", "West"], options=PARTIES), draws=0, **options)
     assert "\n" not in str(caught.value)
+
+
+def test_the_headline_names_a_coalition_that_is_short_but_likely_to_have_a_majority():
+    # Each of three parties just clears the threshold. If any falls under it, a+b has a majority.
+    votes = {"a": 290, "b": 200, "c": 387, "d": 41, "e": 41, "f": 41}
+    result = bbcast.national(poll_of(votes), seats=101, threshold=4, coalition=["a+c", "a+b"], shared_error=1)
+    short = row(result["seats"], option="a+b")
+    assert short["seats"] < 51
+    assert f"has {short['seats']}, but its chance of a majority is {short['p_majority']:.0%}." in result.headline
