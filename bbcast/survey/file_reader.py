@@ -55,7 +55,8 @@ class FileReader:
     def read(self, source: Source) -> Respondents:
         """The file's rows, with a column for each field and carried column that it has."""
         settings, log = self.settings, self.log
-        optional = [] if settings.needs_dates else ["date"]  # where it only puts the waves in order
+        # Otherwise a date only puts the waves in order.
+        optional = [] if settings.needs_dates or settings.election_day else ["date"]
         table = open_table(source, header_score(self.book, self.columns), log, settings.encoding)
         fields = self.fields - {"wave"} if source.labelled else self.fields
         layout = find_layout(table, self.book, aliases(settings.election), fields, log, optional)

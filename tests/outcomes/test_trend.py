@@ -139,3 +139,9 @@ def test_bad_values_get_one_clear_line(options, message):
 def test_election_day_needs_dates():
     with pytest.raises(BbcastError, match="needs the dates of the interviews, and wave w1 has none"):
         bbcast.national(tracker([0], np.random.default_rng(0), n=50).drop("date"), election_day="2028-11-07")
+
+
+def test_an_election_day_names_what_is_wrong_with_the_dates():
+    wave = pl.DataFrame({"date": ["03/04/2028", "04/04/2028"], "own_dem": [100, 0], "own_rep": [0, 100]})
+    with pytest.raises(BbcastError, match="could be day first or month first"):
+        bbcast.national(wave, election_day="2028-11-07")
