@@ -1,6 +1,6 @@
 """Margins and forecasts in words, for the terminal and the report alike."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -10,7 +10,7 @@ from bbcast.elections.options import OTHER
 from bbcast.elections.regions import WHOLE
 from bbcast.errors import counted, listed
 from bbcast.methods import METHODS
-from bbcast.views.formats import chance, interval_name, joined, long_date
+from bbcast.views.formats import chance, interval_name, joined, long_date, number
 from bbcast.views.rows import regions_led
 
 Row = Mapping[str, Any]
@@ -31,6 +31,13 @@ def lead(margin: float, details: Details) -> str:
     if round(margin, 1) == 0:
         return "even"
     return f"{details.name(details.side_ahead(margin))} +{abs(margin):.1f}"
+
+
+def has_the_most(names: Sequence[str], shares: Sequence[float]) -> str:
+    """Who has the largest of these percentages. Those that print alike are level."""
+    most = number(max(shares))
+    top = [name for name, share in zip(names, shares, strict=True) if number(share) == most]
+    return f"{top[0]} has the most, at {most}%." if len(top) == 1 else f"{joined(top)} are level, at {most}%."
 
 
 def by_size(row: Row, details: Details) -> list[str]:

@@ -194,3 +194,9 @@ def test_a_state_poll_after_a_national_one_leads_with_its_state():
 def test_a_question_that_the_latest_wave_lacks_gets_a_warning():
     waves = [one_choice({"dem": 1, "rep": 1}), one_choice({"dem": 1, "rep": 1}, seed=1).drop("sex")]
     assert "without sex, which only earlier waves have" in said(report(waves, question="sex").result, "warning")
+
+
+def test_neither_side_has_the_most_in_a_tie():
+    page = report(pl.DataFrame({"own_yes": [100, 0] * 50, "own_no": [0, 100] * 50}), draws=0)
+    assert "has the most" not in page.text
+    assert page.text.count("are level, at 50.0%.") == 2

@@ -128,7 +128,7 @@ def _shares(content: Content, rows: pl.DataFrame) -> Exhibit:
     caption = content.by_method(top["method"])
     return Exhibit(
         "Shares of the vote" if content.details.is_election else "Shares",
-        f"{names[0]} has the most, at {top['share']:.1f}%.",
+        words.has_the_most(names, rows["share"].to_list()),
         {"Percent": bars(names, [shares], colours)},
         caption if top["low"] is None else f"{caption} Lines are {content.interval}s.",
         [table(rows, option_column(content), ("Share", "share", number), *interval_columns(number))],

@@ -17,6 +17,7 @@ from bbcast.views.report.palette import BLUE, LIGHT_GREY, Style
 from bbcast.views.report.parts import Exhibit, Section
 from bbcast.views.report.sections.columns import in_words
 from bbcast.views.report.tables import Column, Table
+from bbcast.views.words import has_the_most
 
 # A smaller group's figures would come close to showing what one person said.
 _FEWEST_IN_A_GROUP = 10
@@ -48,19 +49,17 @@ def answers_chart(tabs: Crosstabs, question: str, wave: str, colours: dict[str, 
         base = ALL
         rows = tabs.shares(question, wave, base)
     rows = rows[_order(tabs, question, rows["share"].to_list())]
-    largest_first = rows.sort("share", descending=True, maintain_order=True)
     caption = f"Lines are {interval_name(tabs.details.level)}s, for sampling error alone."
     if rows.height > _MAX_BARS:
-        rows = largest_first.head(_MAX_BARS)
+        rows = rows.sort("share", descending=True, maintain_order=True).head(_MAX_BARS)
         caption += f" The chart has the {_MAX_BARS} commonest answers."
 
     names = [tabs.option_name(question, option) for option in rows["option"]]
     fills = [colours.get(option, LIGHT_GREY) for option in rows["option"]] if question in QUESTIONS else []
     chart = bars(names, [series(Style("", BLUE), rows, "share", "low", "high")], fills)
-    top = largest_first.row(0, named=True)
     return Exhibit(
         tabs.title(question),
-        f"{tabs.option_name(question, top['option'])} has the most, at {top['share']:.1f}%.",
+        has_the_most(names, rows["share"].to_list()),
         {f"Percent of {tabs.base_name(question, base)}": chart},
         sentences(caption, crosstabs_words.blanks_sentence(tabs, question, wave)),
         [],
