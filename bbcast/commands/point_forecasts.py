@@ -58,7 +58,7 @@ def _remark(study: Study, model: Model, national: bool) -> None:
     for estimator in model.estimators.values():
         estimator.review(log)
     if not national and not model.sample.weighted_states:
-        log.note("Survey weights were left off the states where weighted is false, as in the paper; see --weighting.")
+        log.note("As in the paper, its methods forecast states without survey weights. --weighting all applies them.")
 
 
 def _require_usable_baseline(study: Study) -> None:

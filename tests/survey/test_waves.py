@@ -1,6 +1,5 @@
 """Files to waves: labels, ids and date windows."""
 
-import polars as pl
 import pytest
 
 import bbcast
