@@ -62,7 +62,7 @@ class ToplineDetails(NamedTuple):
     options: Sequence[str]  # of the three questions
     sides: tuple[str, ...]  # the margin is the first minus the second; empty without a margin
     groups: Mapping[str, Sequence[str]]  # of each --by column, in order, over all waves
-    wording: Mapping[str, str]  # of the columns whose file gives the question's
+    wording: Mapping[str, str]  # of the questions that have one, by their column
     weighted: frozenset[str]  # the waves whose weights differ between people
     left_out: Counter[str]  # the rows of all waves that are in no figure, by reason
     made_up: bool

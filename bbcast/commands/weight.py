@@ -63,6 +63,10 @@ def weight_tables(file: Input, settings: WeightSettings, compact: bool = False) 
     variables = census_variables(respondents, book, settings, log) if settings.variables else []
     variables += [each.matched(table, cells, positions[each.name], book.missing) for each in given]
     output = own_columns(table, cells, book)
+    if table.wording and not book.poll.wording:
+        log.note(
+            "The output has no question wording. To head tables with it, give it under a codebook's [poll.wording]."
+        )
     weight_positions = _weight_positions(table, layout)
     is_text = bool(table.separator)
     del table, cells  # and with them the file's bytes

@@ -33,6 +33,7 @@ class Poll:
     names: Mapping[Bloc, str] = field(default_factory=dict)
     colours: Mapping[Bloc, str] = field(default_factory=dict)  # each as #rrggbb
     spellings: Mapping[str, str] = field(default_factory=dict)  # of each option, in the codebook or a header
+    wording: Mapping[str, str] = field(default_factory=dict)  # of questions, by their column's name_key
 
     def name(self, option: str) -> str:
         """What readers see for an option, or a bloc such as `s+v`: its [poll] name, or else the user's spelling."""
@@ -76,6 +77,7 @@ def parse_poll(written: Any, aliases: Mapping[str, str]) -> Poll:
     facts: dict[str, str] = {}
     names: dict[Bloc, str] = {}
     colours: dict[Bloc, str] = {}
+    wording: dict[str, str] = {}
     for spelled, value in written.items():
         setting = name_key(spelled)
         if setting in FACTS:
@@ -84,10 +86,23 @@ def parse_poll(written: Any, aliases: Mapping[str, str]) -> Poll:
             _add_by_bloc(names, setting, value, aliases, _name)
         elif setting in ("colours", "colors"):
             _add_by_bloc(colours, setting, value, aliases, _colour)
+        elif setting == "wording":
+            wording = _wording(value)
         else:
-            cure = f"Use {listed([*FACTS, 'names', 'colours'])}, and put plain keys above the first [table]"
+            cure = (
+                f"Use {listed([*FACTS, 'names', 'colours', 'wording'], 9)}, and put plain keys above the first [table]"
+            )
             raise BbcastError(f"{quoted(spelled)} has no meaning here", cure)
-    return Poll(**facts, names=names, colours=colours, spellings={})
+    return Poll(**facts, names=names, colours=colours, wording=wording, spellings={})
+
+
+def _wording(written: Any) -> dict[str, str]:
+    if not isinstance(written, dict):
+        raise BbcastError("wording must be a table", 'Write [poll.wording], and below it lines such as Q6 = "..."')
+    return {
+        name_key(column): _text(f"the wording of {quoted(column)}", text, _LONGEST_FACT)
+        for column, text in written.items()
+    }
 
 
 def _add_by_bloc(

@@ -40,7 +40,7 @@ class Survey(NamedTuple):
     unplaced: Counter[str]  # the rows that belong to no wave, by reason. A lone wave's tally has them instead
     codebook: Codebook
     label_order: dict[str, list[str]]  # of each of the export's columns that was asked for
-    wording: dict[str, str]  # of those whose file gives the question's, from the last such file
+    wording: dict[str, str]  # of the questions that have one, by their column
     topline: "Survey | None" = None  # the same waves with everyone, where that was asked for too
 
 
@@ -140,8 +140,17 @@ def _survey(reader: FileReader, respondents: Respondents, columns: Collection[st
         unplaced = Counter()
     book.poll = book.poll.with_headers(layouts)
     orders = {name: label_order(name, book, layouts) for name in columns}
-    wording = {name: text for layout in layouts for name, text in layout.wording.items()}
+    wording = _wording([*QUESTIONS, *columns], book, layouts)
     return Survey(options, regions, waves, ordered, no_votes, unplaced, book, orders, wording)
+
+
+def _wording(names: Sequence[str], book: Codebook, layouts: Sequence[Layout]) -> dict[str, str]:
+    """The codebook's, or else that of the last file that gives one."""
+    wording = {name: text for layout in layouts for name, text in layout.wording.items()}
+    for name in names:
+        if text := book.poll.wording.get(name_key(name)):
+            wording[name] = text
+    return wording
 
 
 def _require_sources(book: Codebook, fields: Collection[str], layouts: Sequence[Layout]) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from bbcast.commands.topline import ALL, LIKELY, topline_details
+from bbcast.io.text import name_key
 from bbcast.result import Result
 from bbcast.settings.reading import QUESTIONS
 from bbcast.stats.crosstab import SMALL_BASE, margin_of_error
@@ -101,11 +102,15 @@ class Crosstabs:
 
     def title(self, question: str) -> str:
         titles = _TITLES_WITHOUT_A_VOTE if {"yes", "no"} <= set(self.details.options) else _TITLES
-        return titles.get(question) or self.details.wording.get(question, question)
+        return self.details.wording.get(question) or titles.get(question, question)
 
     def option_name(self, question: str, option: str) -> str:
         """An answer as readers see it. The codebook's names are this election's, so not for a past vote or a race."""
-        return self.details.poll.name(option) if question in QUESTIONS else option
+        poll = self.details.poll
+        if question in QUESTIONS:
+            return poll.name(option)
+        spelling = poll.spellings.get(option, option)
+        return spelling if name_key(question) == "past_vote" and name_key(spelling) == option else option
 
     def base_name(self, question: str, base: str) -> str:
         if question == "social" and base == LIKELY:

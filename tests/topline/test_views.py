@@ -14,7 +14,7 @@ from bbcast.io.workbook import to_xlsx
 from bbcast.views.lookup import terminal_parts
 from bbcast.views.sheets import sheets
 from bbcast.views.terminal.layout import render
-from tests.helpers import STATES, random_wave
+from tests.helpers import STATES, random_wave, said
 from tests.topline.made_up import VOTE, poll
 
 BOOK = VOTE | {"poll": {"title": "A made-up poll", "sponsor": "Nobody", "names": {"dem": "Blue", "other": "Green"}}}
@@ -115,3 +115,27 @@ def test_a_question_is_headed_by_its_wording(tmp_path):
     path = tmp_path / "poll.sav"
     pyreadstat.write_sav(pl.DataFrame({"q1": ["yes", "no"]}), str(path), column_labels=["Do you approve?"])
     assert cells(workbook(bbcast.topline(path, question="q1")))["q1"][0][0] == "Do you approve?"
+
+
+def test_a_codebook_gives_the_wording_that_weight_leaves_out(tmp_path):
+    path = tmp_path / "poll.sav"
+    answers = pl.DataFrame({"Q1": ["yes", "no"], "sex": ["male", "female"]})
+    pyreadstat.write_sav(answers, str(path), column_labels=["Do you approve?", "Your sex"])
+    weighted = bbcast.weight(path, on="sex")
+    assert "[poll.wording]" in said(weighted, "note")
+
+    book = {"poll": {"wording": {"q1": "Is it going well?"}}}
+    for wave in (path, weighted.main):
+        assert cells(workbook(bbcast.topline(wave, question="Q1", map=book)))["Q1"][0][0] == "Is it going well?"
+
+
+def test_the_vote_question_can_have_its_wording(screen):
+    result = bbcast.topline(random_wave(), map={"poll": {"wording": {"own": "Whom will you back?"}}})
+    assert screen(result).startswith("Whom will you back?")
+
+
+def test_past_votes_have_the_options_spelling_but_no_nominees_name(screen):
+    wave = pl.DataFrame({"own_Harris": [100, 0], "own_SD": [0, 100], "past_vote": ["dem", "sd"]})
+    book = {"past_vote": {"from": "past_vote", "values": {"dem": "dem", "sd": "sd"}}}
+    text = screen(bbcast.topline(wave, map=book, by="past_vote", election="us-president-2024"))
+    assert re.search(r"Total\* +dem\* +SD\*", text)
