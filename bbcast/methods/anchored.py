@@ -6,6 +6,7 @@ docs/anchored.md has the formulas and the reasons for the defaults.
 import math
 from copy import copy
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,7 @@ class Anchored(Estimator):
         self._baseline = baseline.states[:, area.inside]
         self._expected = expected_swing(sample, priors.pull)
         self._measure(sample)
+        self._signals = {name: measure.signal for name, measure in self._measures.items()}
         self._precisions = {name: 1 / (each.sampling + sample.state_error**2) for name, each in self._signals.items()}
         self._noise = ratio(1, sum(self._precisions.values()), np.inf)
 
@@ -81,7 +83,6 @@ class Anchored(Estimator):
             if self._recall.is_plausible:
                 self._measures["recall"] = self._recall
         self.uses_past_vote = "recall" in self._measures
-        self._signals = {name: measure.signal for name, measure in self._measures.items()}
 
     def _weigh(self, means: dict[str, Floats], prior: float) -> None:
         """Settles how much each source counts in the area's swing, whose variance before any poll is `prior`."""
@@ -95,11 +96,13 @@ class Anchored(Estimator):
         self._weighing = weigh(self._signals, regional, self._prior, sample.drift)
 
     def weighed_like(self, other: Estimator) -> Estimator:
-        """The signals stay this wave's own: a mean by the other's regional sizes would only add noise."""
         assert isinstance(other, Anchored)
         twin = copy(other)
         twin.sample = self.sample
         twin._measure(self.sample)
+        # A mean by the other's regional sizes keeps an oversample from being a move, but otherwise only adds noise.
+        if self._level.has_the_regional_mix_of(other._level):
+            twin._signals = {name: measure.signal for name, measure in twin._measures.items()}
         return twin
 
     def estimate(self, batch: Batch) -> Estimate:
@@ -201,12 +204,21 @@ class Anchored(Estimator):
         if self._lacking.any():
             names = self.sample.election.names[self._lacking]
             log.warn(f"Left out of the anchored forecast, having no baseline: {listed(names)}.")
-        if self._recall and not self._recall.is_plausible:
+        if self._recall:
+            self._review_recall(self._recall, log)
+
+    def _review_recall(self, recall: Recall, log: Log) -> None:
+        unlisted = listed(compress(self.sample.election.options, recall.unlisted))
+        if not recall.is_plausible:
+            cause = f"the recalled margin is {100 * recall.gap:.0f} points from the baseline's"
+            if recall.lacks_voters:
+                cause = f"nobody recalls voting for {unlisted}"
             log.warn(
-                f"Left out past_vote in {wave_name(self.sample.wave.label)}: the recalled margin is "
-                f"{100 * self._recall.gap:.0f} points from the baseline's. Check that it is coded for every option, "
-                "and that it asks about the baseline's election."
+                f"Left out past_vote in {wave_name(self.sample.wave.label)}: {cause}. Check that it is coded for every "
+                "option, and that it asks about the baseline's election."
             )
+        elif unlisted:
+            log.note(f"Nobody recalls voting for {unlisted}, so those voters are taken to be among those under other.")
 
 
 def _area(sample: Sample, baseline: Shares) -> Area | None:

@@ -74,6 +74,15 @@ def test_between_waves_of_one_size_the_anchored_move_is_the_gap_between_their_ma
     assert result["change"]["change"].to_list() == pytest.approx(gaps.to_list(), abs=0.05)
 
 
+def test_an_oversample_of_one_state_is_no_move():
+    def wave(in_pa, in_fl):
+        votes = ([[1, 0]] * 3 + [[0, 1]] * 2) * (in_pa // 5) + ([[1, 0]] + [[0, 1]] * 4) * (in_fl // 5)
+        return wave_of(votes, state=["PA"] * in_pa + ["FL"] * in_fl)
+
+    change = bbcast.forecast([wave(3000, 300), wave(300, 3000)], method="anchored", **SETTINGS)["change"]
+    assert change["change"].to_list() == pytest.approx([0, 0], abs=1e-8)
+
+
 def without(columns, where):
     return lambda wave: wave.with_columns(pl.when(~where).then(pl.col(columns)).name.keep())
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from bbcast.arrays import Bools, Floats, ratio
+from bbcast.elections.options import OTHER
 from bbcast.methods.core.batch import Batch
 from bbcast.methods.core.estimator import Mixture
 from bbcast.methods.core.sample import TINY, Sample
@@ -15,6 +16,7 @@ from bbcast.stats.swing import respondent_variance, signal
 
 # Real polls recall the last margin up to 15 points off, besides their sampling error.
 _RECALL_TOLERANCE, _RECALL_STANDARD_ERRORS = 0.25, 3
+_MISSED_VOTERS = 5  # if so many should recall an option and nobody does, the question cannot have offered it
 
 
 class Level:
@@ -38,6 +40,12 @@ class Level:
         shares = mix(self._weights(batch), np.nan_to_num(batch.questions(weighted=True)))
         return np.asarray(shares[..., self._inside] - self._baseline[:, None])
 
+    def has_the_regional_mix_of(self, other: "Level") -> bool:
+        """Whether the regions' shares of the two samples are at most twice as far apart as chance would put them."""
+        shares, other_shares = (each.signal.sizes / each.signal.sizes.sum() for each in (self, other))
+        by_chance = math.sqrt(1 / self.effective.sum() + 1 / other.effective.sum())
+        return bool(np.linalg.norm(shares - other_shares) <= 2 * by_chance)
+
     def _weights(self, batch: Batch) -> Floats:
         """On the questions asked, by draw and state. Where the mixture has none, those at hand count equally."""
         answered = self._sample.has_answers(weighted=True)
@@ -59,9 +67,23 @@ class Recall:
         by_region = ratio(sums.switched_squares[0, 0, inside], sizes, 0) - (ratio(switched, sizes, 0) ** 2).sum(0)
         self._variance = respondent_variance(by_region @ self._effective, degrees_of_freedom(self._effective))
         self.signal = signal(sizes, self._effective, self._variance, error)
-        self.recalled = sums.recalled[:, 0, inside].sum(1) / sizes.sum()
         self.baseline = baseline @ sizes / sizes.sum()
         self._people = float(sizes.sum() ** 2 / sample.squares.recalled[inside].sum())
+
+        recalled = sums.recalled[..., inside]
+        is_recalled = recalled.sum((1, 2)) > TINY
+        is_other = np.array(sample.election.options) == OTHER
+        self.unlisted = ~is_recalled & ~is_other & (self.baseline * self._people >= _MISSED_VOTERS)
+        self._other = is_other & is_recalled
+        pooled = baseline * (self.unlisted | is_other)[:, None]
+        self._part_of_other = ratio(baseline * self.unlisted[:, None], pooled.sum(0), 0)[:, None]
+        self.recalled = (recalled + self._from_other(recalled)).sum((1, 2)) / sizes.sum()
+
+    def _from_other(self, recalled: Floats) -> Floats:
+        """What each option gains when those who recall `other` are shared with the unlisted, as the baseline has it."""
+        gains = self._part_of_other * recalled[self._other].sum(0)
+        gains[self._other] = -gains.sum(0)
+        return np.asarray(gains)
 
     @staticmethod
     def is_given(sample: Sample, inside: Bools) -> bool:
@@ -73,13 +95,21 @@ class Recall:
         return float(np.ptp(self.recalled - self.baseline))
 
     @property
+    def lacks_voters(self) -> bool:
+        """Whether an unlisted option's voters are not even under `other`."""
+        return bool(self.unlisted.any() and not self._other.any())
+
+    @property
     def is_plausible(self) -> bool:
         """Otherwise the past votes must be miscoded, partial or of another election."""
-        return self.gap <= _RECALL_TOLERANCE + _RECALL_STANDARD_ERRORS / math.sqrt(self._people)
+        return not self.lacks_voters and self.gap <= _RECALL_TOLERANCE + _RECALL_STANDARD_ERRORS / math.sqrt(
+            self._people
+        )
 
     def swings(self, batch: Batch) -> Floats:
         """By (option, draw, region); meaningless where the signal has no size."""
-        swings = ratio(batch.sums.switched[..., self._inside], batch.sums.recalled[..., self._inside].sum(0))
+        switched, recalled = batch.sums.switched[..., self._inside], batch.sums.recalled[..., self._inside]
+        swings = ratio(switched - self._from_other(recalled), recalled.sum(0))
         if batch.rng is None:
             return swings
         # As for the questions: resampling a handful of people is too narrow.
