@@ -4,15 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numpy.linalg import norm
 
-from bbcast.arrays import Bools, Floats, Ints, ratio
+from bbcast.arrays import Bools, Ints
 from bbcast.io.problems import too_many
+from bbcast.survey.strangers import are_strangers
 from bbcast.survey.wave import Wave
 
 _FAR_APART = np.int64(0x1E3779B97F4A7C15)
-_LEAST_TO_COMPARE, _PLENTY_TO_COMPARE = 50, 5000  # people
-_LEAST_LIKENESS = 0.1  # strangers give about 0, and a two-party panel in which a fifth change sides 0.36
 
 
 def find_repeats(ids: pl.Series, wave: Ints, among: Bools, ranks: list[pl.Series]) -> Bools:
@@ -29,6 +27,13 @@ def find_repeats(ids: pl.Series, wave: Ints, among: Bools, ranks: list[pl.Series
     ranked = rows.sort(*(f"rank{i}" for i in range(len(ranks))), "row")
     repeats[ranked.filter(~pl.struct("id", "wave").is_last_distinct())["row"].to_numpy()] = True
     return repeats
+
+
+def successors(ids: pl.Series, wave: Ints, among: Bools, repeats: Bools) -> Ints:
+    """For each of the repeats, in order, the row to which it gave way."""
+    rows = pl.DataFrame({"id": ids, "wave": wave}).with_row_index("row")
+    pairs = rows.filter(repeats).join(rows.filter(among & ~repeats), on=["id", "wave"], maintain_order="left")
+    return pairs["row_right"].to_numpy()
 
 
 class Matches(NamedTuple):
@@ -51,22 +56,9 @@ def match(wave: Wave, other: Wave) -> Matches:
     moved = shared.height - same.height
     if too_many(moved, shared.height):
         return Matches(nobody, nobody, f"{moved:,} of {shared.height:,} are in another region")
-    if wave.asks("own") and other.asks("own") and _are_unrelated(_votes(wave, rows), _votes(other, other_rows)):
-        return Matches(nobody, nobody, "their votes are no more alike than strangers'")
+    if wave.asks("own") and other.asks("own"):
+        votes = [box[rows] for box in wave.boxes("own")]
+        other_votes = [box[other_rows] for box in other.boxes("own")]
+        if are_strangers(votes, other_votes, wave.region[rows]):
+            return Matches(nobody, nobody, "their votes are no more alike than strangers'")
     return Matches(rows, other_rows)
-
-
-def _votes(wave: Wave, rows: Ints) -> Floats:
-    """Own intention as fractions by (option, person), for a spread of these rows. NaN where unanswered."""
-    spread = rows[:: len(rows) // _PLENTY_TO_COMPARE + 1]
-    boxes = np.array([box[spread] for box in wave.boxes("own")], np.float64)
-    return ratio(boxes, boxes.sum(0))
-
-
-def _are_unrelated(votes: Floats, other_votes: Floats) -> bool:
-    """By the RV coefficient, a squared correlation of two tables. It still finds a panel if a nominee is replaced."""
-    in_both = ~np.isnan(votes[0] + other_votes[0])
-    if in_both.sum() < _LEAST_TO_COMPARE:
-        return False
-    x, y = (each[:, in_both] - each[:, in_both].mean(1, keepdims=True) for each in (votes, other_votes))
-    return bool(norm(x @ y.T) ** 2 < _LEAST_LIKENESS * norm(x @ x.T) * norm(y @ y.T))

@@ -17,9 +17,10 @@ from bbcast.settings.reading import QUESTIONS
 from bbcast.survey import kinds
 from bbcast.survey.fields import FIELDS, TURNOUTS
 from bbcast.survey.filters import OUTSIDE_THE_FILTER
-from bbcast.survey.people import find_repeats
+from bbcast.survey.people import find_repeats, successors
 from bbcast.survey.places import NO_REGION, add_regions
 from bbcast.survey.respondents import Flagged, Respondents
+from bbcast.survey.strangers import are_strangers
 from bbcast.survey.tally import count_answers, count_rows, has_answer
 from bbcast.survey.wave import Wave
 from bbcast.survey.wave_labels import NO_WAVE, Grouping, group_by_label, per_wave
@@ -47,7 +48,7 @@ def make_waves(
     present = np.ones(len(respondents), bool) if everyone else answered
     grouping = _group(respondents, present, picked, settings, log)
     if "id" in respondents:
-        _leave_out_repeats(respondents, grouping, answered, bool(settings.every), log)
+        _leave_out_repeats(respondents, parts, grouping, answered, bool(settings.every), log)
     regions = add_regions(respondents, present & respondents.kept, settings)
     if everyone:
         respondents.flagged.pop("state", None)  # no row is left out for its region
@@ -109,7 +110,9 @@ def _group(respondents: Respondents, answered: Bools, picked: bool, settings: Se
     return grouping
 
 
-def _leave_out_repeats(respondents: Respondents, grouping: Grouping, answered: Bools, by_date: bool, log: Log) -> None:
+def _leave_out_repeats(
+    respondents: Respondents, parts: Parts, grouping: Grouping, answered: Bools, by_date: bool, log: Log
+) -> None:
     """Of a wave's rows with the same id, the last of the fullest counts. With `by_date`, the latest answer does."""
     ids = respondents.frame["id"]
     ranks = [pl.Series(answered)]
@@ -127,14 +130,28 @@ def _leave_out_repeats(respondents: Respondents, grouping: Grouping, answered: B
     respondents.flag("id", Flagged(kinds.SUPERSEDED if by_date else kinds.REPEATED_ID, rows, shown))
     waves = len(grouping.labels)
     sizes, counts = per_wave(grouping.wave, waves, respondents.kept), per_wave(grouping.wave, waves, repeats & answered)
+    may_repeat = by_date and not _are_different_people(respondents, parts, grouping, repeats)
     for index, label in enumerate(grouping.labels):
-        if not by_date and too_many(counts[index], sizes[index]):
+        if not may_repeat and too_many(counts[index], sizes[index]):
             cause = f"{counts[index]:,} of the {sizes[index]:,} rows of {wave_name(label)} repeat an id"
             cure = "Renumber samples that were numbered alike, or tell waves apart with a wave column or --every"
+            if by_date:
+                cause += ", but their votes are no more alike than strangers'"
+                cure = "Renumber them, or in a codebook (--map) leave id unmapped and list its column under ignore"
             log.refuse(respondents.error(int(np.argmax(repeats & (grouping.wave == index))), "id", cause, cure))
     for problem in respondents.problems("id", repeats):
         log.add(problem)
     respondents.leave_out("a repeated id", repeats)
+
+
+def _are_different_people(respondents: Respondents, parts: Parts, grouping: Grouping, repeats: Bools) -> bool:
+    """Whether the repeated ids are numbers that start again, as each day, rather than people who answered again."""
+    if "own" not in respondents:
+        return False
+    later = successors(respondents.frame["id"], grouping.wave, respondents.kept, repeats)
+    boxes = [respondents.frame[f"own_{part}"].to_numpy() for part in parts["own"]]
+    one_region = np.zeros(len(later), int)  # the regions are not known yet
+    return are_strangers([box[repeats] for box in boxes], [box[later] for box in boxes], one_region)
 
 
 def _fill_turnout(respondents: Respondents, question: str, grouping: Grouping, among: Bools, everyone: bool) -> None:

@@ -19,7 +19,7 @@ def overlap(first, second):
 
 
 @pytest.mark.parametrize("seed", range(5))
-@pytest.mark.parametrize(("parties", "n"), [(2, 100), (3, 1000), (8, 400), (2, 12_000)])
+@pytest.mark.parametrize(("parties", "n"), [(2, 100), (3, 1000), (8, 400), (15, 100), (2, 60_000)])
 def test_a_restless_panel_is_told_from_strangers(parties, n, seed):
     rng = np.random.default_rng(seed)
     first, fresh = rng.integers(0, parties, (2, n))
@@ -31,6 +31,30 @@ def test_a_restless_panel_is_told_from_strangers(parties, n, seed):
 def test_a_panel_is_still_one_when_both_nominees_are_replaced():
     votes = np.arange(300) % 2
     assert overlap(choices(votes, 4), choices(votes + 2, 4)) == 300
+
+
+def test_a_few_dissenters_are_too_little_to_doubt_a_panel():
+    first, second = np.arange(100) < 3, np.arange(100) >= 97
+    assert overlap(choices(first, 2), choices(second, 2)) == 100
+
+
+def test_sharing_a_regions_parties_makes_no_panel():
+    rng, region = np.random.default_rng(0), np.repeat([0, 1], 300)
+    waves = [choices(2 * region + rng.integers(0, 2, 600), 4).with_columns(state=region) for _ in range(2)]
+    change = bbcast.forecast(waves, margin="p0,p2", method="own", draws=0)["change"]
+    assert change["overlap"].to_list() == [0, 0]
+
+
+def test_ids_that_start_again_each_day_are_refused_but_a_daily_panel_is_not():
+    rng = np.random.default_rng(0)
+
+    def week(days):
+        dated = [choices(votes, 2).with_columns(date=pl.lit(f"2024-09-0{day}")) for day, votes in enumerate(days, 2)]
+        return bbcast.national(pl.concat(dated), every="7d", margin="p0,p1", draws=0).main
+
+    assert week([rng.integers(0, 2, 100)] * 7)["n"].to_list() == [100]
+    with pytest.raises(bbcast.BbcastError, match=r"600 of the 700 rows .* no more alike than strangers"):
+        week(rng.integers(0, 2, (7, 100)))
 
 
 @pytest.mark.parametrize("regions", ["none", "one", "sorted", "shuffled"])
