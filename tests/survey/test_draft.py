@@ -456,3 +456,15 @@ def test_an_austrian_draft_finds_the_past_vote_and_explains_its_minors():
     draft = bbcast.codebook(export).about
     assert (draft["map"]["own"]["from"], draft["map"]["past_vote"]["from"]) == ("Sonntagsfrage", "Wahl_2024")
     assert "Ages under 18 are in no census band" in draft["codebook"]
+
+
+def test_two_nominees_of_one_party_do_not_go_by_either_name():
+    draft = bbcast.codebook(pl.DataFrame({"vote": ["Biden", "Trump", "Harris", "Trump"] * 10}), election=ELECTION)
+    assert draft.about["map"]["poll"]["names"] == {"dem": "Democrat", "rep": "Trump"}
+
+
+def test_a_rematch_is_offered_as_the_vote_and_not_as_the_past_vote():
+    export = pl.DataFrame({"pres_vote": ["Biden", "Trump"] * 20, "vote_2020": ["Biden", "Trump"] * 20})
+    draft = bbcast.codebook(export, election=ELECTION).about
+    assert draft["map"]["past_vote"]["from"] == "vote_2020"
+    assert '# [own]\n# from = "pres_vote"' in draft["codebook"]

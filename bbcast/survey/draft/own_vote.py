@@ -11,6 +11,8 @@ from bbcast.survey.draft.nominees import nominees
 from bbcast.survey.draft.subjects import PRESIDENT, Contest
 from bbcast.survey.draft.votes import Votes, evidence
 
+_PARTIES = {"dem": "Democrat", "rep": "Republican"}
+
 
 def guess_own(votes: Votes, box_options: Collection[str]) -> Guess | None:
     """The own question. A third party counts as `other` unless it is among the `box_options` of another question."""
@@ -26,6 +28,11 @@ def guess_own(votes: Votes, box_options: Collection[str]) -> Guess | None:
 
     doubt = _doubt(main, rivals, votes.contest)
     notes = [doubt]
+    for option, party in _PARTIES.items():
+        people = sorted({choice.name for choice in main.choices.values() if choice.option == option} - {party, ""})
+        if len(people) > 1:  # as when a nominee was replaced between waves
+            names[option] = party
+            notes.append(f"{' and '.join(people)} count as one option, which readers see as {party}.")
     if main.answers(Kind.NAMED) and not main.is_us:
         notes.append('Each name becomes an option. If one stands for no party, make it "undecided" or missing.')
     if votes.early:

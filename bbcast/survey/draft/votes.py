@@ -65,6 +65,9 @@ def _is_past(ballot: Ballot, ballots: list[Ballot], contest: Contest) -> bool:
         return False
     if contest.year and ballot.year == contest.year:
         return False
+    has_only_old_nominees = contest.is_over(ballot.year) and not ballot.looks_back and not column.says(subjects.EARLIER)
+    if has_only_old_nominees and any(each.stated_year == ballot.year for each in ballots):
+        return False  # another column has that election, so this is a rematch
     latest = max((each.year for each in ballots if each.year), default=0)
     if contest.is_over(ballot.year) or (not contest.year and ballot.year is not None and ballot.year < latest):
         return True
