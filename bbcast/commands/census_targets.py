@@ -117,7 +117,10 @@ class _AreaTargets:
             if lacking is not None:  # raking would give these people no weight at all
                 cause = f"past_vote {quoted(options[lacking])} has no votes in the previous result"
                 raise BbcastError(cause, "Add them, or map the answer to other or missing in a codebook", self._file)
-            return result
+            # This wave may lack an option that others have. A preset's two parties must be there, or it is miscoded.
+            is_needed = [self._settings.baseline is None and option != OTHER for option in options]
+            result = result * ((recalled > 0) | is_needed)
+            return ratio(result, result.sum())
 
         return self._variable("past_vote", options, codes, shares)
 

@@ -55,8 +55,9 @@ def rake_waves(
             raise variables[failure.variable].error(failure.level, f"cannot reach its target{phrase}", cure) from None
         raked.weights[rows] = after
         raked.balance.extend(_balance(label, variables, targets, before, after))
+        before, after = before[before > 0], after[before > 0]  # someone of weight 0 is in no figure
         effects = design_effect(before), design_effect(after)
-        raked.summaries.append(RakingSummary(label, len(rows), *effects, after.min(), after.max()))
+        raked.summaries.append(RakingSummary(label, len(after), *effects, after.min(), after.max()))
     if too_low:
         raise _trim_error(variables, *max(too_low, key=lambda each: each[0]))
     return raked
@@ -66,6 +67,13 @@ def _require_respondents(
     weights: Floats, variables: Sequence[Variable], targets: Sequence[Target], phrase: str
 ) -> None:
     for variable, target in zip(variables, targets, strict=True):
+        if not target.achieved(weights).any():
+            cure = (
+                "Rake without it, since waves that are weighted differently cannot be compared"
+                if phrase
+                else "Rake without it"
+            )
+            raise BbcastError(f"nobody{phrase} has an answer under {variable.name}", cure, variable.places[0])
         empty = first_true((target.achieved(weights) == 0) & (target.shares > 0))
         if empty is not None:
             raise variable.error(empty, f"has no respondent{phrase}", variable.merging)

@@ -135,3 +135,25 @@ def test_age_bands_that_cross_the_census_ones_are_refused_with_a_cure_that_works
         bbcast.weight(wave, on="age,sex", map=book)
     bands = pl.DataFrame({"variable": "age", "level": ["18-44", "45+"], "share": [48, 52]})
     assert target(wave, "45+", "sex", targets=bands, map=book) == pytest.approx(52)
+
+
+def two_waves(second):
+    votes = ["dem", "rep", "other", "dem", *second]
+    return pl.DataFrame({"wave": [1] * 4 + [2] * 4, "state": "OH", "past_vote": votes})
+
+
+def test_a_wave_in_which_nobody_recalls_other_is_raked_as_it_would_be_alone():
+    both = two_waves(["dem", "rep", "rep", "rep"])
+    settings = {"on": "past_vote", "election": "us-president-2024"}
+    alone = bbcast.weight(both.filter(wave=2), **settings).main
+    assert bbcast.weight(both, **settings).main["weight"].tail(4).to_list() == pytest.approx(alone["weight"].to_list())
+
+
+def test_a_wave_that_did_not_ask_a_variable_is_named():
+    with pytest.raises(bbcast.BbcastError, match="nobody in wave 2 has an answer under past_vote"):
+        bbcast.weight(two_waves([None] * 4), on="past_vote", election="us-president-2024")
+
+
+def test_people_of_weight_0_are_not_in_the_design_effect():
+    wave = pl.DataFrame({"sex": ["male", "female"] * 4, "weight": [1, 1, 0, 0] * 2})
+    assert "The design effect is 1.00: 4 people count as 4." in said(bbcast.weight(wave, on="sex"))
