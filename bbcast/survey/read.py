@@ -148,8 +148,10 @@ def _wording(names: Sequence[str], book: Codebook, layouts: Sequence[Layout]) ->
     """The codebook's, or else that of the last file that gives one."""
     wording = {name: text for layout in layouts for name, text in layout.wording.items()}
     for name in names:
-        if text := book.poll.wording.get(name_key(name)):
-            wording[name] = text
+        entries = [entry for ours, each in book.entries.items() if ours.field == name for entry in each]
+        for column in [*(entry.source for entry in entries if entry.source), name]:
+            if text := book.poll.wording.get(name_key(column)):
+                wording[name] = text
     return wording
 
 

@@ -118,7 +118,8 @@ class Crosstabs:
         return BASE_NAMES[base]
 
     def title_with_base(self, question: str, base: str) -> str:
-        return f"{self.title(question)}, {self.base_name(question, base)}"
+        title, base_name = self.title(question), self.base_name(question, base)
+        return f"{title} ({base_name})" if title.endswith(("?", ".", ":")) else f"{title}, {base_name}"
 
     def margin_name(self, question: str) -> str:
         return " minus ".join(self.option_name(question, side) for side in self.details.sides)

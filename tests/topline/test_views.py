@@ -129,9 +129,14 @@ def test_a_codebook_gives_the_wording_that_weight_leaves_out(tmp_path):
         assert cells(workbook(bbcast.topline(wave, question="Q1", map=book)))["Q1"][0][0] == "Is it going well?"
 
 
-def test_the_vote_question_can_have_its_wording(screen):
-    result = bbcast.topline(random_wave(), map={"poll": {"wording": {"own": "Whom will you back?"}}})
-    assert screen(result).startswith("Whom will you back?")
+@pytest.mark.parametrize("column", ["own", "Q3"])
+def test_the_vote_question_has_its_wording_by_either_name(screen, column):
+    book = {
+        "own": {"from": "Q3", "values": {"1": "dem", "2": "rep"}},
+        "poll": {"wording": {column: "Whom do you back?"}},
+    }
+    result = bbcast.topline(pl.DataFrame({"Q3": [1, 2, 1]}), map=book)
+    assert screen(result).startswith("Whom do you back? (all respondents): dem 66.7%")
 
 
 def test_past_votes_have_the_options_spelling_but_no_nominees_name(screen):
