@@ -10,6 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from bbcast.commands import hidden_voters, representativeness
@@ -151,13 +152,13 @@ def _going_without(command: str, log: Log, say: Callable[[str], None]) -> Iterat
 def _waves(study: Study) -> pl.DataFrame:
     rows = []
     for wave in study.waves:
-        used, questions = len(wave.region), ", ".join(wave.questions)
+        used, questions = np.count_nonzero(wave.weights_or_ones()), ", ".join(wave.questions)
         rows.append((wave.label, used, questions, wave.tally.rows, wave.first_day, wave.last_day, sorted(wave.asked)))
     return pl.DataFrame(rows, _WAVES, orient="row")
 
 
 def _left_out(study: Study) -> pl.DataFrame:
-    rows = [(wave.label, *each) for wave in study.waves for each in wave.tally.left_out.most_common()]
+    rows = [(wave.label, *each) for wave in study.waves for each in wave.uncounted.most_common()]
     return pl.DataFrame(rows, {"wave": pl.String, "reason": pl.String, "rows": pl.Int64}, orient="row")
 
 

@@ -108,7 +108,7 @@ class Study:
     def details(self) -> Details:
         settings, margin, votes = self.settings, self.election.margin, self.election.electoral_votes
         read = self.unplaced.total() + sum(wave.tally.rows for wave in self.waves)
-        left_out = sum((wave.tally.left_out for wave in self.waves), self.unplaced)
+        left_out = sum((wave.uncounted for wave in self.waves), self.unplaced)
         return Details(
             options=list(self.election.options),
             sides=margin.sides if margin else (),

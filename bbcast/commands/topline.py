@@ -232,11 +232,9 @@ def _details(
     left_out = Counter(survey.unplaced)
     weighted = set()
     for wave in survey.waves:
-        left_out += wave.tally.left_out
-        if wave.weight is not None:
-            left_out += Counter({"a weight that is 0 or invalid": int(np.count_nonzero(wave.weight == 0))})
-            if wave.weight.min() < wave.weight.max():
-                weighted.add(wave.label)
+        left_out += wave.uncounted
+        if wave.weight is not None and wave.weight.min() < wave.weight.max():
+            weighted.add(wave.label)
     return ToplineDetails(
         poll=survey.codebook.poll,
         level=level,

@@ -1,5 +1,6 @@
 """A wave: a label and a frame of respondents."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -47,6 +48,12 @@ class Wave:
     def weights_or_ones(self) -> Floats:
         """The survey weights, or 1 for everyone in an unweighted wave."""
         return np.ones(self.frame.height) if self.weight is None else self.weight
+
+    @property
+    def uncounted(self) -> Counter[str]:
+        """The rows that are in no weighted figure, by reason."""
+        weightless = int(np.count_nonzero(self.weights_or_ones() == 0))
+        return self.tally.left_out + Counter({"a weight of 0 or none, so in no weighted figure": weightless})
 
     @property
     def files(self) -> str:

@@ -200,3 +200,10 @@ def test_neither_side_has_the_most_in_a_tie():
     page = report(pl.DataFrame({"own_yes": [100, 0] * 50, "own_no": [0, 100] * 50}), draws=0)
     assert "has the most" not in page.text
     assert page.text.count("are level, at 50.0%.") == 2
+
+
+def test_rows_of_weight_0_are_left_out_and_said_to_be():
+    wave = random_wave(n=600).with_columns(pl.col("weight") * (pl.col("id") > 100))
+    text = report(wave, election="us-president-2020", draws=0).text
+    assert "600 read and 500 used. Left out: a weight of 0 or none, so in no weighted figure (100)." in text
+    assert "600 respondents" not in text

@@ -130,16 +130,18 @@ def _waves(content: Content) -> list[Table]:
     if waves.height == 1:
         return []
     columns: list[ColumnSpec] = [WAVE, ("From", "first_day", str), ("To", "last_day", str), ("Rows", "rows", whole)]
-    columns.append(("Used", "n", whole))
     if content.topline is not None:
-        precision = content.topline.tables["sample"].select("wave", "effective_n", "design_effect", "margin_of_error")
+        precision = content.topline.tables["sample"].select(
+            "wave", "used", "effective_n", "design_effect", "margin_of_error"
+        )
         waves = waves.join(precision, "wave", "left", maintain_order="left")
         columns += [
+            ("Answered", "used", whole),
             ("Effective size", "effective_n", whole),
             ("Design effect", "design_effect", lambda effect: number(effect, 2)),
             ("Margin of error", "margin_of_error", plus_minus),
         ]
-    return [table(waves, *columns, title="The waves")]
+    return [table(waves, *columns, (f"In the {content.kind}", "n", whole), title="The waves")]
 
 
 def _timing(content: Content) -> str:
