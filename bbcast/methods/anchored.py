@@ -208,17 +208,23 @@ class Anchored(Estimator):
             self._review_recall(self._recall, log)
 
     def _review_recall(self, recall: Recall, log: Log) -> None:
-        unlisted = listed(compress(self.sample.election.options, recall.unlisted))
+        options, refiling = self.sample.election.options, recall.refiling
+        unlisted = listed(compress(options, refiling.unlisted))
+        if strange := listed(compress(options, refiling.not_in_baseline)):
+            log.warn(
+                f"People recall voting for {strange}, but the baseline has no such votes, so they count as other. "
+                "If it has them under another name, rename that column as the poll does."
+            )
         if not recall.is_plausible:
             cause = f"the recalled margin is {100 * recall.gap:.0f} points from the baseline's"
-            if recall.lacks_voters:
-                cause = f"nobody recalls voting for {unlisted}"
+            if refiling.lacks_voters:
+                cause = f"hardly anyone recalls voting for {unlisted}"
             log.warn(
                 f"Left out past_vote in {wave_name(self.sample.wave.label)}: {cause}. Check that it is coded for every "
                 "option, and that it asks about the baseline's election."
             )
-        elif unlisted:
-            log.note(f"Nobody recalls voting for {unlisted}, so those voters are taken to be among those under other.")
+        elif unlisted and refiling.has_other:
+            log.note(f"Hardly anyone recalls voting for {unlisted}, so its voters are taken to have answered other.")
 
 
 def _area(sample: Sample, baseline: Shares) -> Area | None:

@@ -15,7 +15,7 @@ class Poll(NamedTuple):
     regions: int
     questions: dict[str, Answers]  # those asked, in the order own, social, winner
     weight: Floats | None = None
-    past_vote: Ints | None = None  # an option's index, or negative
+    past_vote: Ints | None = None  # an option's index, their number for any other party, or negative for none
 
     @property
     def options(self) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from bbcast.arrays import Floats, Ints, ratio
+from bbcast.elections.options import OTHER
 from bbcast.settings.reading import QUESTIONS
 from bbcast.survey.tally import Tally
 from bbcast.survey.windows import to_date
@@ -80,9 +81,11 @@ class Wave:
         return self.frame[column].to_numpy() if column in self.frame else None
 
     def codes(self, field: str) -> Ints:
-        """Each respondent's position in the field's levels, or in the options for `past_vote`; -1 without one."""
+        """Each respondent's position in the field's levels, or -1. Those of `past_vote` are the options and `other`."""
         codes = self.frame[field].to_physical().cast(pl.Int16).fill_null(-1).to_numpy()
-        return np.where(codes < len(self.parts["own"]), codes, -1) if field == "past_vote" else codes
+        if field == "past_vote":
+            return np.where(codes < len({*self.parts["own"], OTHER}), codes, -1)
+        return codes
 
     def boxes(self, field: str) -> list[Floats]:
         """An array per option or level, of any number type. A question's are in any unit, and 0 where unanswered."""

@@ -46,7 +46,13 @@ def level_signal(states, baseline, slopes):
     return found
 
 
-def recall_signal(states, options):
+def last_vote(party, options, baseline, state):
+    """A vote for a party that the baseline lacks is spread as the state's result. No test here also has `other`."""
+    recalled = np.array(options) == party
+    return recalled if any(shares @ recalled for shares in baseline.values()) else baseline[state]
+
+
+def recall_signal(states, options, baseline):
     by_state, scatter, freedom = {}, 0, 0
     for state, group in states.items():
         voters = [person for person in group if "own" in person and person["past_vote"] in options]
@@ -56,7 +62,8 @@ def recall_signal(states, options):
             mean = np.average(moves, axis=0, weights=sizes)
             scatter += kish(sizes) * np.average(((moves - mean) ** 2).sum(1), weights=sizes)
             freedom += kish(sizes) - 1
-            by_state[state] = mean, sizes
+            moves = [person["own"] - last_vote(person["past_vote"], options, baseline, state) for person in voters]
+            by_state[state] = np.average(moves, axis=0, weights=sizes), sizes
     variance = (2 * scatter + 2) / (freedom + 2)
     return {state: (mean, sum(sizes), variance / kish(sizes)) for state, (mean, sizes) in by_state.items()}
 
@@ -83,7 +90,7 @@ def anchored(states, options, votes, priors, traits=None, slopes="state", state_
     """The `shares` by state, the `nation`, the `weights` of the sources and the `covariance` of the states' margins."""
     baseline = {state: counts / counts.sum() for state, counts in votes.items()}
     signals = {"level": (level_signal(states, baseline, slopes), 0.07)}
-    if use_recall and (recall := recall_signal(states, options)):
+    if use_recall and (recall := recall_signal(states, options, baseline)):
         signals["recall"] = recall, priors["recall_error"]
     polled = list(signals["level"][0])
     is_nation = sum(votes[state].sum() for state in polled) >= 0.8 * sum(votes.values()).sum()

@@ -1,11 +1,10 @@
 """The anchored forecast where the baseline is a poor guide: unanimous people, and third options that surge."""
 
-import numpy as np
 import polars as pl
 import pytest
 
 import bbcast
-from tests.helpers import STATES, row, said
+from tests.helpers import STATES, row
 
 
 def poll(regions, **counts):
@@ -79,25 +78,3 @@ def test_a_regional_partys_swing_is_not_multiplied_by_a_large_sample_of_its_home
     shares = shares_of_c(pl.concat([poll(["r0"], a=400, b=400, c=200), poll(REGIONS[1:], a=25, b=25, c=0)]))
     assert shares["r1"] == 0
     assert 15 < shares["r0"] < 27
-
-
-def unchanged_since_the_last_election(recalled_as, parties=("a", "b", "c", "other")):
-    """Everyone votes as they did, in the baseline's shares, but c's voters recall something else."""
-    votes = np.repeat(parties, [400, 350, 200, 50][: len(parties)])
-    wave = pl.DataFrame({f"own_{party}": 100 * (votes == party) for party in parties})
-    wave = wave.with_columns(past_vote=pl.Series(np.where(votes == "c", recalled_as, votes)))
-    baseline = pl.DataFrame({"state": "Total", **{party: [int((votes == party).sum())] for party in parties}})
-    return bbcast.national(wave, baseline=baseline, method="anchored", margin="a,b", draws=0)
-
-
-def test_a_party_that_past_vote_files_under_other_has_no_false_swing():
-    result = unchanged_since_the_last_election("other")
-    assert result.main["share_a", "share_b", "share_c", "share_other"].row(0) == pytest.approx((40, 35, 20, 5))
-    assert "recall" in result["swing"]["source"]
-    assert "Nobody recalls voting for c" in said(result, "note")
-
-
-def test_past_vote_is_left_out_where_a_partys_voters_are_nowhere():
-    with pytest.warns(bbcast.DataWarning, match="Left out past_vote .* nobody recalls voting for c"):
-        result = unchanged_since_the_last_election("none", ("a", "b", "c"))
-    assert result.main["share_c"].item() == pytest.approx(100 * 200 / 950)

@@ -5,18 +5,18 @@ import math
 import numpy as np
 
 from bbcast.arrays import Bools, Floats, ratio
-from bbcast.elections.options import OTHER
 from bbcast.methods.core.batch import Batch
 from bbcast.methods.core.estimator import Mixture
+from bbcast.methods.core.refiling import Refiling
 from bbcast.methods.core.sample import TINY, Sample
 from bbcast.stats.fit import degrees_of_freedom
 from bbcast.stats.mix import mix
 from bbcast.stats.noise import small_state_scale
 from bbcast.stats.swing import respondent_variance, signal
+from bbcast.stats.terms import Sums
 
 # Real polls recall the last margin up to 15 points off, besides their sampling error.
 _RECALL_TOLERANCE, _RECALL_STANDARD_ERRORS = 0.25, 3
-_MISSED_VOTERS = 5  # if so many should recall an option and nobody does, the question cannot have offered it
 
 
 class Level:
@@ -41,10 +41,10 @@ class Level:
         return np.asarray(shares[..., self._inside] - self._baseline[:, None])
 
     def has_the_regional_mix_of(self, other: "Level") -> bool:
-        """Whether the regions' shares of the two samples are at most twice as far apart as chance would put them."""
+        """Whether the regions' shares of the two samples are no further apart than chance often puts them."""
         shares, other_shares = (each.signal.sizes / each.signal.sizes.sum() for each in (self, other))
         by_chance = math.sqrt(1 / self.effective.sum() + 1 / other.effective.sum())
-        return bool(np.linalg.norm(shares - other_shares) <= 2 * by_chance)
+        return bool(np.linalg.norm(shares - other_shares) <= 1.25 * by_chance)
 
     def _weights(self, batch: Batch) -> Floats:
         """On the questions asked, by draw and state. Where the mixture has none, those at hand count equally."""
@@ -70,20 +70,17 @@ class Recall:
         self.baseline = baseline @ sizes / sizes.sum()
         self._people = float(sizes.sum() ** 2 / sample.squares.recalled[inside].sum())
 
-        recalled = sums.recalled[..., inside]
-        is_recalled = recalled.sum((1, 2)) > TINY
-        is_other = np.array(sample.election.options) == OTHER
-        self.unlisted = ~is_recalled & ~is_other & (self.baseline * self._people >= _MISSED_VOTERS)
-        self._other = is_other & is_recalled
-        pooled = baseline * (self.unlisted | is_other)[:, None]
-        self._part_of_other = ratio(baseline * self.unlisted[:, None], pooled.sum(0), 0)[:, None]
-        self.recalled = (recalled + self._from_other(recalled)).sum((1, 2)) / sizes.sum()
+        as_given = sums.recalled[:, 0, inside].sum(1) / sizes.sum()
+        self.refiling = Refiling(sample.election.options, as_given, self.baseline, baseline, self._people)
+        recalled, _ = self._refiled(sums)
+        self.recalled = recalled.sum((1, 2)) / sizes.sum()
 
-    def _from_other(self, recalled: Floats) -> Floats:
-        """What each option gains when those who recall `other` are shared with the unlisted, as the baseline has it."""
-        gains = self._part_of_other * recalled[self._other].sum(0)
-        gains[self._other] = -gains.sum(0)
-        return np.asarray(gains)
+    def _refiled(self, sums: Sums) -> tuple[Floats, Floats]:
+        """The sums of the recalled votes, and of the changes since, with the baseline's options."""
+        recalled, switched = sums.recalled[..., self._inside], sums.switched[..., self._inside]
+        outside = switched.sum(0)  # a change between two of the poll's options adds up to 0
+        gains = self.refiling.gains(recalled, outside)
+        return recalled + gains, switched - gains
 
     @staticmethod
     def is_given(sample: Sample, inside: Bools) -> bool:
@@ -95,21 +92,15 @@ class Recall:
         return float(np.ptp(self.recalled - self.baseline))
 
     @property
-    def lacks_voters(self) -> bool:
-        """Whether an unlisted option's voters are not even under `other`."""
-        return bool(self.unlisted.any() and not self._other.any())
-
-    @property
     def is_plausible(self) -> bool:
         """Otherwise the past votes must be miscoded, partial or of another election."""
-        return not self.lacks_voters and self.gap <= _RECALL_TOLERANCE + _RECALL_STANDARD_ERRORS / math.sqrt(
-            self._people
-        )
+        tolerance = _RECALL_TOLERANCE + _RECALL_STANDARD_ERRORS / math.sqrt(self._people)
+        return self.gap <= tolerance and not self.refiling.lacks_voters
 
     def swings(self, batch: Batch) -> Floats:
         """By (option, draw, region); meaningless where the signal has no size."""
-        switched, recalled = batch.sums.switched[..., self._inside], batch.sums.recalled[..., self._inside]
-        swings = ratio(switched - self._from_other(recalled), recalled.sum(0))
+        recalled, switched = self._refiled(batch.sums)
+        swings = ratio(switched, recalled.sum(0))
         if batch.rng is None:
             return swings
         # As for the questions: resampling a handful of people is too narrow.
