@@ -8,7 +8,7 @@ import numpy as np
 from bbcast.elections.options import OTHER, is_no_vote, option_name
 from bbcast.elections.presets import Preset, bundled
 from bbcast.elections.regions import Regions
-from bbcast.elections.totals import with_totals_marked
+from bbcast.elections.totals import in_votes, with_totals_marked
 from bbcast.errors import BbcastError, listed
 from bbcast.io.lookup import Lookup, locate, open_lookup, read_columns
 from bbcast.io.problems import Kind, Log, Problem
@@ -21,9 +21,12 @@ _NO_VOTES = Kind("cell", "filled in", "a blank beside other options' votes count
 _BOOKKEEPING = {
     *("total", "totals", "sum", "valid", "invalid", "blank", "turnout", "registered", "electorate", "population"),
     *("adults", "year", "election", "date", "fips", "id", "code", "name", "margin", "ev", "votes", "n", "pct"),
-    *("wave", "electoral", "electors", "college", "seats"),
+    *("wave", "electoral", "electors", "college", "seats", "majority", "swing"),
+    *("rejected", "spoilt", "spoiled", "void", "informal", "ballots", "eligible", "abstention", "abstentions"),
 }
 _UNITS = re.compile(r"_(votes?|shares?|pct|percent|%|\(%\))$")
+_MOST_OF_THE_VOTE = 0.8  # shares that add up to less may be of the electorate
+_ALL_BUT_ROUNDING = 0.995
 
 
 def preset_rows(table: str, selector: str | None, labels: Sequence[str], numbers: Sequence[str]) -> Lookup:
@@ -99,7 +102,29 @@ def votes(
             cause = "this is no option of the poll, and too large to count as other"
             raise BbcastError(cause, "Name it as the poll does, or delete it", table.where(option))
         log.note(f"The poll has no option {option}, so that column of {table.name} counts as other.")
-    return lookup if flag == "--polls" else with_totals_marked(lookup, regions, log)
+    if flag == "--polls":
+        return lookup
+    if OTHER in options and OTHER not in lookup.numbers:
+        _add_the_rest(lookup, log)
+    return with_totals_marked(lookup, regions, log)
+
+
+def _add_the_rest(lookup: Lookup, log: Log) -> None:
+    """A table of shares often has only the main parties. What they leave is `other`."""
+    values = np.array(list(lookup.numbers.values()))
+    totals = values.sum(0)
+    if in_votes(values) or not totals.any():
+        return
+    whole = 100 if totals.max() > 1.2 else 1
+    usual = np.median(totals[totals > 0]) / whole
+    if usual < _MOST_OF_THE_VOTE:
+        log.warn(
+            f"The rows of {lookup.name} add up to about {usual:.0%}, and are scaled up to 100%. "
+            "If the rest voted for other parties, add a column other."
+        )
+    elif usual < _ALL_BUT_ROUNDING:
+        lookup.numbers[OTHER] = np.where(totals > 0, np.maximum(whole - totals, 0), 0)
+        log.note(f"What each row of {lookup.name} lacks of 100% counts as other.")
 
 
 def _fill_blanks(lookup: Lookup, log: Log) -> None:

@@ -207,3 +207,25 @@ def test_interviews_about_another_election_are_refused(day, message):
     with pytest.raises(bbcast.BbcastError, match=message):
         bbcast.forecast(wave, election="us-president-2016")
     assert bbcast.forecast(wave, election=f"us-president-{day[:4]}", draws=0)["states"].height
+
+
+def baseline_shares(**result):
+    wave = pl.DataFrame({"own_a": [100, 0, 0], "own_b": [0, 100, 0], "own_other": [0, 0, 100]})
+    found = bbcast.national(wave, baseline=pl.DataFrame({"state": "Total", **result}), method="baseline", draws=0)
+    return found.main["share_a", "share_b", "share_other"].row(0)
+
+
+@pytest.mark.parametrize("whole", [100, 1])
+def test_what_a_row_of_shares_lacks_is_other(whole):
+    assert baseline_shares(a=0.48 * whole, b=0.41 * whole) == pytest.approx((48, 41, 11))
+    assert baseline_shares(a=0.45 * whole, b=0.45 * whole, other=0) == pytest.approx((50, 50, 0))
+
+
+def test_shares_that_may_be_of_the_electorate_are_scaled_up_with_a_warning():
+    with pytest.warns(bbcast.DataWarning, match="add up to about 60%"):
+        assert baseline_shares(a=36, b=24) == pytest.approx((60, 40, 0))
+
+
+@pytest.mark.parametrize("column", ["Rejected ballots", "Spoilt", "Majority", "Informal votes"])
+def test_spoilt_ballots_and_majorities_are_no_party(column):
+    assert baseline_shares(a=500, b=400, other=100, **{column: 90}) == pytest.approx((50, 40, 10))
