@@ -29,11 +29,10 @@ def find_repeats(ids: pl.Series, wave: Ints, among: Bools, ranks: list[pl.Series
     return repeats
 
 
-def successors(ids: pl.Series, wave: Ints, among: Bools, repeats: Bools) -> Ints:
-    """For each of the repeats, in order, the row to which it gave way."""
-    rows = pl.DataFrame({"id": ids, "wave": wave}).with_row_index("row")
-    pairs = rows.filter(repeats).join(rows.filter(among & ~repeats), on=["id", "wave"], maintain_order="left")
-    return pairs["row_right"].to_numpy()
+def rows_with_same_id(ids: pl.Series, rows: Ints, among: Ints) -> Ints:
+    """For each of the `rows`, the one of those `among` that has its id."""
+    wanted, known = pl.DataFrame({"id": ids[rows]}), pl.DataFrame({"id": ids[among], "row": among})
+    return wanted.join(known, on="id", maintain_order="left")["row"].to_numpy()
 
 
 class Matches(NamedTuple):

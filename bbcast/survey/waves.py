@@ -17,7 +17,7 @@ from bbcast.settings.reading import QUESTIONS
 from bbcast.survey import kinds
 from bbcast.survey.fields import FIELDS, TURNOUTS
 from bbcast.survey.filters import OUTSIDE_THE_FILTER
-from bbcast.survey.people import find_repeats, successors
+from bbcast.survey.people import find_repeats, rows_with_same_id
 from bbcast.survey.places import NO_REGION, add_regions
 from bbcast.survey.respondents import Flagged, Respondents
 from bbcast.survey.strangers import are_strangers
@@ -130,28 +130,35 @@ def _leave_out_repeats(
     respondents.flag("id", Flagged(kinds.SUPERSEDED if by_date else kinds.REPEATED_ID, rows, shown))
     waves = len(grouping.labels)
     sizes, counts = per_wave(grouping.wave, waves, respondents.kept), per_wave(grouping.wave, waves, repeats & answered)
-    may_repeat = by_date and not _are_different_people(respondents, parts, grouping, repeats)
     for index, label in enumerate(grouping.labels):
-        if not may_repeat and too_many(counts[index], sizes[index]):
-            cause = f"{counts[index]:,} of the {sizes[index]:,} rows of {wave_name(label)} repeat an id"
-            cure = "Renumber samples that were numbered alike, or tell waves apart with a wave column or --every"
-            if by_date:
-                cause += ", but their votes are no more alike than strangers'"
-                cure = "Renumber them, or in a codebook (--map) leave id unmapped and list its column under ignore"
-            log.refuse(respondents.error(int(np.argmax(repeats & (grouping.wave == index))), "id", cause, cure))
+        if not too_many(counts[index], sizes[index]):
+            continue
+        in_wave = repeats & (grouping.wave == index)
+        cause = f"{counts[index]:,} of the {sizes[index]:,} rows of {wave_name(label)} repeat an id"
+        cure = "Renumber samples that were numbered alike, or tell waves apart with a wave column or --every"
+        if by_date:
+            if not _are_different_people(respondents, parts, grouping.wave == index, repeats):
+                continue
+            cause += ", but their votes are no more alike than strangers'"
+            cure = "Renumber them, or in a codebook (--map) leave id unmapped and list its column under ignore"
+        log.refuse(respondents.error(int(np.argmax(in_wave)), "id", cause, cure))
     for problem in respondents.problems("id", repeats):
         log.add(problem)
     respondents.leave_out("a repeated id", repeats)
 
 
-def _are_different_people(respondents: Respondents, parts: Parts, grouping: Grouping, repeats: Bools) -> bool:
-    """Whether the repeated ids are numbers that start again, as each day, rather than people who answered again."""
+def _are_different_people(respondents: Respondents, parts: Parts, in_wave: Bools, repeats: Bools) -> bool:
+    """Whether a wave's repeated ids are numbers that start again, as each day, rather than the same people again."""
     if "own" not in respondents:
         return False
-    later = successors(respondents.frame["id"], grouping.wave, respondents.kept, repeats)
-    boxes = [respondents.frame[f"own_{part}"].to_numpy() for part in parts["own"]]
-    one_region = np.zeros(len(later), int)  # the regions are not known yet
-    return are_strangers([box[repeats] for box in boxes], [box[later] for box in boxes], one_region)
+    frame = respondents.frame
+    earlier = np.flatnonzero(in_wave & repeats)
+    later = rows_with_same_id(frame["id"], earlier, np.flatnonzero(in_wave & respondents.kept & ~repeats))
+    region = np.zeros(len(later), int)
+    if "state" in respondents:
+        region = frame["state"][later].to_physical().rank("dense").fill_null(0).to_numpy()
+    boxes = [frame[f"own_{part}"] for part in parts["own"]]
+    return are_strangers([box[earlier].to_numpy() for box in boxes], [box[later].to_numpy() for box in boxes], region)
 
 
 def _fill_turnout(respondents: Respondents, question: str, grouping: Grouping, among: Bools, everyone: bool) -> None:

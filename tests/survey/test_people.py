@@ -57,6 +57,15 @@ def test_ids_that_start_again_each_day_are_refused_but_a_daily_panel_is_not():
         week(rng.integers(0, 2, (7, 100)))
 
 
+def test_each_window_is_judged_alone_and_within_regions():
+    rng, region = np.random.default_rng(0), np.repeat(["north", "south"], 100)
+    panel, *fresh = np.where(region == "north", 0, 2) + rng.integers(0, 2, (3, 200))
+    days = {"02": panel, "08": panel, "09": fresh[0], "15": fresh[1]}
+    dated = [choices(votes, 4).with_columns(date=pl.lit(f"2024-09-{day}"), state=region) for day, votes in days.items()]
+    with pytest.raises(bbcast.BbcastError, match="rows of wave 2024-09-09 repeat an id"):
+        bbcast.topline(pl.concat(dated), every="7d")
+
+
 @pytest.mark.parametrize("regions", ["none", "one", "sorted", "shuffled"])
 def test_fresh_samples_numbered_alike_give_what_distinct_ids_give(regions):
     first, second = random_wave(1), random_wave(2)
