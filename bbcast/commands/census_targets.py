@@ -118,8 +118,9 @@ class _AreaTargets:
                 cause = f"past_vote {quoted(options[lacking])} has no votes in the previous result"
                 raise BbcastError(cause, "Add them, or map the answer to other or missing in a codebook", self._file)
             # This wave may lack an option that others have. A preset's two parties must be there, or it is miscoded.
-            is_needed = [self._settings.baseline is None and option != OTHER for option in options]
-            result = result * ((recalled > 0) | is_needed)
+            is_other = np.array(options) == OTHER
+            is_kept = (recalled > 0) | (~is_other & (self._settings.baseline is None))
+            result = (result + is_other * result[~is_kept].sum()) * is_kept
             return ratio(result, result.sum())
 
         return self._variable("past_vote", options, codes, shares)

@@ -157,3 +157,11 @@ def test_a_wave_that_did_not_ask_a_variable_is_named():
 def test_people_of_weight_0_are_not_in_the_design_effect():
     wave = pl.DataFrame({"sex": ["male", "female"] * 4, "weight": [1, 1, 0, 0] * 2})
     assert "The design effect is 1.00: 4 people count as 4." in said(bbcast.weight(wave, on="sex"))
+
+
+def test_a_party_that_one_wave_files_under_other_takes_its_share_there():
+    votes = ["a", "b", "c", "other", "a", "b", "other", "other"]
+    both = pl.DataFrame({"wave": [1] * 4 + [2] * 4, "past_vote": votes})
+    result = pl.DataFrame({"state": "Total", "a": 450, "b": 380, "c": 120, "other": 50})
+    balance = bbcast.weight(both, on="past_vote", baseline=result)["balance"]
+    assert balance.filter(wave="2")["after"].to_list() == pytest.approx([45, 38, 17])
