@@ -41,12 +41,18 @@ def _respondents(rows: pl.DataFrame, method: str, details: Details) -> str:
         sentence += f", from {counted(people, 'respondent')}"
         if effective < _MUCH_SMALLER * people:
             sentence += f" (an effective sample of {effective:,.0f})"
-    if others.height:
-        exceptions = listed(
-            f"{details.place(state)} ({method_adjective(name)})" for state, name in others["state", "method"].rows()
-        )
-        return f"{sentence}. Another method is the best at hand in {exceptions}."
-    return f"{sentence}."
+    return sentences(f"{sentence}.", other_methods(rows, details))
+
+
+def other_methods(rows: pl.DataFrame, details: Details) -> str:
+    """The regions, if any, whose leading row is not by the method of the rest."""
+    others = rows.filter(pl.col("method") != leading_method(rows))
+    if others.is_empty():
+        return ""
+    places = listed(
+        f"{details.place(state)} ({method_adjective(name)})" for state, name in others["state", "method"].rows()
+    )
+    return f"Another method is the best at hand in {places}."
 
 
 def _anchoring(method: str, wave: str, details: Details, of_regions: bool) -> str:

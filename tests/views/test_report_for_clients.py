@@ -207,3 +207,11 @@ def test_rows_of_weight_0_are_left_out_and_said_to_be():
     text = report(wave, election="us-president-2020", draws=0).text
     assert "600 read and 500 used. Left out: a weight of 0 or none, so in no weighted figure (100)." in text
     assert "600 respondents" not in text
+
+
+def test_a_region_without_a_baseline_is_named_as_forecast_another_way():
+    wave = random_wave(states=["north", "south", "east"]).drop("^(social|winner)_.*$")
+    baseline = pl.DataFrame({"state": ["north", "south"], "dem": 500, "rep": 450, "other": 50})
+    with pytest.warns(bbcast.DataWarning, match="having no baseline: east"):
+        page = report(wave, baseline=baseline, draws=0)
+    assert "By the anchored forecast. Another method is the best at hand in east (own-intention)." in page.text

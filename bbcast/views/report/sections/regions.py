@@ -6,6 +6,7 @@ import polars as pl
 from matplotlib.figure import Figure
 
 from bbcast.views import words
+from bbcast.views.basis import other_methods
 from bbcast.views.formats import number, sentences, signed
 from bbcast.views.report.charts.canvas import Series, series
 from bbcast.views.report.charts.histogram import bins, histogram
@@ -42,7 +43,7 @@ def _overview(
 ) -> Exhibit:
     """An exhibit of every region, whichever kind of chart it has."""
     finding = f"{words.tally(content.lead_by_state, content.details)}."
-    caption = sentences(content.by_method(leading_method(rows)), remark)
+    caption = sentences(content.by_method(leading_method(rows)), other_methods(rows, content.details), remark)
     return Exhibit(title, finding, charts, caption, [_table(content, rows)], key)
 
 
