@@ -8,7 +8,7 @@ import numpy as np
 from bbcast.elections.options import OTHER, is_no_vote, option_name
 from bbcast.elections.presets import Preset, bundled
 from bbcast.elections.regions import Regions
-from bbcast.elections.totals import in_votes, with_totals_marked
+from bbcast.elections.totals import with_totals_marked
 from bbcast.errors import BbcastError, listed
 from bbcast.io.lookup import Lookup, locate, open_lookup, read_columns
 from bbcast.io.problems import Kind, Log, Problem
@@ -17,16 +17,19 @@ from bbcast.settings.options import Input
 
 _NO_VOTES = Kind("cell", "filled in", "a blank beside other options' votes counts as 0", level="note")
 
+_FOR_NOBODY = {"invalid", "blank", "rejected", "spoilt", "spoiled", "void", "informal", "abstention", "abstentions"}
 # Words that mark a column beside the votes as no option.
 _BOOKKEEPING = {
-    *("total", "totals", "sum", "valid", "invalid", "blank", "turnout", "registered", "electorate", "population"),
+    *("total", "totals", "sum", "valid", "turnout", "registered", "electorate", "population"),
     *("adults", "year", "election", "date", "fips", "id", "code", "name", "margin", "ev", "votes", "n", "pct"),
     *("wave", "electoral", "electors", "college", "seats", "majority", "swing"),
-    *("rejected", "spoilt", "spoiled", "void", "informal", "ballots", "eligible", "abstention", "abstentions"),
+    *("ballots", "eligible"),
+    *_FOR_NOBODY,
 }
 _UNITS = re.compile(r"_(votes?|shares?|pct|percent|%|\(%\))$")
 _MOST_OF_THE_VOTE = 0.8  # shares that add up to less may be of the electorate
 _ALL_BUT_ROUNDING = 0.995
+_MOST_IN_PERCENT = 103  # with rounding. A larger row shows that the table has counts
 
 
 def preset_rows(table: str, selector: str | None, labels: Sequence[str], numbers: Sequence[str]) -> Lookup:
@@ -104,16 +107,16 @@ def votes(
         log.note(f"The poll has no option {option}, so that column of {table.name} counts as other.")
     if flag == "--polls":
         return lookup
-    if OTHER in options and OTHER not in lookup.numbers:
+    explains_the_rest = any(is_no_vote(name) or _FOR_NOBODY & set(name.split("_")) for name in others.values())
+    if OTHER in options and OTHER not in lookup.numbers and not explains_the_rest:
         _add_the_rest(lookup, log)
     return with_totals_marked(lookup, regions, log)
 
 
 def _add_the_rest(lookup: Lookup, log: Log) -> None:
     """A table of shares often has only the main parties. What they leave is `other`."""
-    values = np.array(list(lookup.numbers.values()))
-    totals = values.sum(0)
-    if in_votes(values) or not totals.any():
+    totals = np.sum(list(lookup.numbers.values()), axis=0)
+    if totals.max(initial=0) > _MOST_IN_PERCENT or not totals.any():
         return
     whole = 100 if totals.max() > 1.2 else 1
     usual = np.median(totals[totals > 0]) / whole

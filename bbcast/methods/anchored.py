@@ -47,6 +47,7 @@ class Anchored(Estimator):
         priors = priors_of(sample)
         self._area = area
         self._lacking = np.isnan(baseline.states[0]) & (sample.people > 0)
+        self._no_column = baseline.lacks
         self._baseline = baseline.states[:, area.inside]
         self._expected = expected_swing(sample, priors.pull)
         self._measure(sample)
@@ -101,7 +102,7 @@ class Anchored(Estimator):
         twin.sample = self.sample
         twin._measure(self.sample)
         # A mean by the other's regional sizes keeps an oversample from being a move, but otherwise only adds noise.
-        if self._level.has_the_regional_mix_of(other._level):
+        if twin._level.has_the_regional_mix_of(other._level):
             twin._signals = {name: measure.signal for name, measure in twin._measures.items()}
         return twin
 
@@ -210,15 +211,18 @@ class Anchored(Estimator):
     def _review_recall(self, recall: Recall, log: Log) -> None:
         options, refiling = self.sample.election.options, recall.refiling
         unlisted = listed(compress(options, refiling.unlisted))
-        if strange := listed(compress(options, refiling.not_in_baseline)):
+        strange = [option for option in compress(options, refiling.not_in_baseline) if option in self._no_column]
+        if strange and self.sample.settings.baseline is not None:
             log.warn(
-                f"People recall voting for {strange}, but the baseline has no such votes, so they count as other. "
-                "If it has them under another name, rename that column as the poll does."
+                f"People recall voting for {listed(strange)}, which the baseline lacks. If it has those votes under "
+                "another name, rename that column as the poll does."
             )
         if not recall.is_plausible:
             cause = f"the recalled margin is {100 * recall.gap:.0f} points from the baseline's"
             if refiling.lacks_voters:
                 cause = f"hardly anyone recalls voting for {unlisted}"
+            elif refiling.is_mostly_spread:
+                cause = "most people recall a party that the baseline or the poll lacks"
             log.warn(
                 f"Left out past_vote in {wave_name(self.sample.wave.label)}: {cause}. Check that it is coded for every "
                 "option, and that it asks about the baseline's election."

@@ -229,3 +229,8 @@ def test_shares_that_may_be_of_the_electorate_are_scaled_up_with_a_warning():
 @pytest.mark.parametrize("column", ["Rejected ballots", "Spoilt", "Majority", "Informal votes"])
 def test_spoilt_ballots_and_majorities_are_no_party(column):
     assert baseline_shares(a=500, b=400, other=100, **{column: 90}) == pytest.approx((50, 40, 10))
+
+
+def test_blank_ballots_and_small_counts_leave_nothing_to_other():
+    assert baseline_shares(a=45, b=45, blank=10) == pytest.approx((50, 50, 0))
+    assert baseline_shares(a=66, b=44) == pytest.approx((60, 40, 0))

@@ -47,7 +47,7 @@ def test_a_party_that_the_baseline_files_under_other_or_spells_differently(resul
     found = forecast(poll(), a=400, b=350, **result)
     assert shares(found, *LAST) == pytest.approx([40, 35, 20, 5])
     assert "recall" in found["swing"]["source"]
-    assert "People recall voting for c, but the baseline has no such votes" in said(found, "warning")
+    assert "People recall voting for c, which the baseline lacks" in said(found, "warning")
 
 
 def test_a_dissolved_partys_voters_count_in_a_poll_without_other():
@@ -67,3 +67,17 @@ def test_a_main_party_under_other_is_a_miscoding(recalled):
     result = forecast(poll(recalled=recalled))
     assert "recall" not in result["swing"]["source"]
     assert "Left out past_vote" in said(result, "warning")
+
+
+@pytest.mark.parametrize("recalled", [{"b": "other"}, {"a": "other", "b": "other"}])
+def test_a_miscoding_is_found_in_a_poll_without_other_too(recalled):
+    wave = poll(recalled=recalled).head(750).drop("own_c", "own_other")
+    result = forecast(wave, a=400, b=350)
+    assert "recall" not in result["swing"]["source"]
+    assert "Left out past_vote" in said(result, "warning")
+
+
+def test_a_third_party_is_no_surprise_to_a_bundled_baseline():
+    wave = poll().rename({"own_a": "own_dem", "own_b": "own_rep"})
+    wave = wave.with_columns(pl.col("past_vote").replace({"a": "dem", "b": "rep"}))
+    assert "baseline lacks" not in said(bbcast.national(wave, election="us-president-2020", draws=0))

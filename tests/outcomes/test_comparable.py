@@ -83,6 +83,15 @@ def test_an_oversample_of_one_state_is_no_move():
     assert change["change"].to_list() == pytest.approx([0, 0], abs=1e-8)
 
 
+def test_a_later_wave_may_add_a_region():
+    regions = ["north", "south", "east", "west"]
+    wave = wave_of(([[1, 0]] * 3 + [[0, 1]] * 2) * 40, state=regions * 50)
+    baseline = pl.DataFrame({"state": regions, "dem": 52, "rep": 48})
+    waves = [wave.filter(pl.col("state") != "west"), wave, wave.filter(pl.col("state") != "west")]
+    change = bbcast.forecast(waves, baseline=baseline, method="anchored", draws=20)["change"]
+    assert change["change"].to_list() == pytest.approx([0] * 6, abs=1e-8)
+
+
 def without(columns, where):
     return lambda wave: wave.with_columns(pl.when(~where).then(pl.col(columns)).name.keep())
 

@@ -33,6 +33,9 @@ class Refiling:
 
         missing, found = last[self.unlisted].sum(), recalled[self._pooled].sum()
         self.lacks_voters = bool(missing > _NEGLIGIBLE and (not self.has_other or found < missing / 2))
+        # Votes that are spread over every option agree with the baseline whatever they were.
+        self.spread = 0.0 if self.has_other else float(1 - recalled[~self._pooled].sum())
+        self.is_mostly_spread = self.spread > 0.5
 
     def gains(self, recalled: Floats, outside: Floats) -> Floats:
         """What to add to the recalled votes, by (option, draw, region). `outside` are for no option of the poll."""

@@ -89,13 +89,13 @@ class Recall:
     @property
     def gap(self) -> float:
         """The widest gap between the recalled vote and the baseline, on the margin of any two options."""
-        return float(np.ptp(self.recalled - self.baseline))
+        return float(np.ptp(self.recalled - self.baseline)) / max(1 - self.refiling.spread, TINY)
 
     @property
     def is_plausible(self) -> bool:
         """Otherwise the past votes must be miscoded, partial or of another election."""
         tolerance = _RECALL_TOLERANCE + _RECALL_STANDARD_ERRORS / math.sqrt(self._people)
-        return self.gap <= tolerance and not self.refiling.lacks_voters
+        return self.gap <= tolerance and not (self.refiling.lacks_voters or self.refiling.is_mostly_spread)
 
     def swings(self, batch: Batch) -> Floats:
         """By (option, draw, region); meaningless where the signal has no size."""
