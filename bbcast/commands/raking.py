@@ -67,14 +67,13 @@ def _require_respondents(
     weights: Floats, variables: Sequence[Variable], targets: Sequence[Target], phrase: str
 ) -> None:
     for variable, target in zip(variables, targets, strict=True):
-        if not target.achieved(weights).any():
-            cure = (
-                "Rake without it, since waves that are weighted differently cannot be compared"
-                if phrase
-                else "Rake without it"
-            )
+        achieved = target.achieved(weights)
+        if not achieved.any():
+            cure = "Rake without it"
+            if phrase:
+                cure += ", since waves that are weighted differently cannot be compared"
             raise BbcastError(f"nobody{phrase} has an answer under {variable.name}", cure, variable.places[0])
-        empty = first_true((target.achieved(weights) == 0) & (target.shares > 0))
+        empty = first_true((achieved == 0) & (target.shares > 0))
         if empty is not None:
             raise variable.error(empty, f"has no respondent{phrase}", variable.merging)
 

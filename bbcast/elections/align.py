@@ -10,7 +10,7 @@ from bbcast.elections.options import OTHER
 from bbcast.elections.presets import Preset
 from bbcast.elections.regions import Regions, is_nation, us_state
 from bbcast.elections.sources import preset_population
-from bbcast.elections.totals import in_votes
+from bbcast.elections.totals import in_votes, whole_of
 from bbcast.errors import BbcastError, listed, quoted
 from bbcast.io.lookup import Lookup
 from bbcast.io.problems import Kind, Log, Problem
@@ -97,7 +97,7 @@ class Aligner(NamedTuple):
         waves = np.array([key(label) for label in table.labels.get("wave", [""] * len(table.lines))])
         rows = self._rows(table, waves.tolist())
         values = self._by_option(table)
-        values /= 100 if values.sum(0).max() > 1.2 else 1
+        values /= whole_of(values.sum(0))
         if (row := first_true(values.sum(0) > 1.2)) is not None:
             raise table.error(row, None, "the shares add up to over 120", "Give the poll average in percent")
         values[:, values.sum(0) == 0] = np.nan

@@ -8,7 +8,7 @@ import numpy as np
 from bbcast.elections.options import OTHER, is_no_vote, option_name
 from bbcast.elections.presets import Preset, bundled
 from bbcast.elections.regions import Regions
-from bbcast.elections.totals import with_totals_marked
+from bbcast.elections.totals import whole_of, with_totals_marked
 from bbcast.errors import BbcastError, listed
 from bbcast.io.lookup import Lookup, locate, open_lookup, read_columns
 from bbcast.io.problems import Kind, Log, Problem
@@ -118,7 +118,7 @@ def _add_the_rest(lookup: Lookup, log: Log) -> None:
     totals = np.sum(list(lookup.numbers.values()), axis=0)
     if totals.max(initial=0) > _MOST_IN_PERCENT or not totals.any():
         return
-    whole = 100 if totals.max() > 1.2 else 1
+    whole = whole_of(totals)
     usual = np.median(totals[totals > 0]) / whole
     if usual < _MOST_OF_THE_VOTE:
         log.warn(

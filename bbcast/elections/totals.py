@@ -21,6 +21,11 @@ def in_votes(values: Floats) -> bool:
     return bool(values.sum(0).max(initial=0) > 120)
 
 
+def whole_of(totals: Floats) -> int:
+    """100 if rows of shares that add up to these totals are in percent, and 1 if they are fractions."""
+    return 100 if totals.max() > 1.2 else 1
+
+
 def with_totals_marked(table: Lookup, regions: Regions, log: Log) -> Lookup:
     """The table without its subtotals, and with its total, under whatever name, marked as the nation's row.
 

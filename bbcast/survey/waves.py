@@ -133,15 +133,15 @@ def _leave_out_repeats(
     for index, label in enumerate(grouping.labels):
         if not too_many(counts[index], sizes[index]):
             continue
-        in_wave = repeats & (grouping.wave == index)
+        in_wave = grouping.wave == index
         cause = f"{counts[index]:,} of the {sizes[index]:,} rows of {wave_name(label)} repeat an id"
         cure = "Renumber samples that were numbered alike, or tell waves apart with a wave column or --every"
         if by_date:
-            if not _are_different_people(respondents, parts, grouping.wave == index, repeats):
+            if not _are_different_people(respondents, parts, in_wave, repeats):
                 continue
             cause += ", but their votes are no more alike than strangers'"
             cure = "Renumber them, or in a codebook (--map) leave id unmapped and list its column under ignore"
-        log.refuse(respondents.error(int(np.argmax(in_wave)), "id", cause, cure))
+        log.refuse(respondents.error(int(np.argmax(in_wave & repeats)), "id", cause, cure))
     for problem in respondents.problems("id", repeats):
         log.add(problem)
     respondents.leave_out("a repeated id", repeats)

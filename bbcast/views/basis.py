@@ -33,15 +33,15 @@ def _respondents(rows: pl.DataFrame, method: str, details: Details) -> str:
     sentence = f"This is the {method_adjective(method)} {figure_kind(details)}"
     if details.names_waves:
         sentence += f" for {rows['wave'][0]}"
-    others = rows.filter(pl.col("method") != method)
+    exceptions = other_methods(rows, details)
     people, effective = int(rows["n"].sum()), float(rows["effective_n"].sum())
-    if "state" in rows.columns and rows.height > 1 and others.is_empty():
+    if "state" in rows.columns and rows.height > 1 and not exceptions:
         effective = details.latest[rows["wave"][0]].effective_n.get(method, effective)
     if people:
         sentence += f", from {counted(people, 'respondent')}"
         if effective < _MUCH_SMALLER * people:
             sentence += f" (an effective sample of {effective:,.0f})"
-    return sentences(f"{sentence}.", other_methods(rows, details))
+    return sentences(f"{sentence}.", exceptions)
 
 
 def other_methods(rows: pl.DataFrame, details: Details) -> str:

@@ -9,7 +9,7 @@ import polars as pl
 from bbcast.elections.options import MAX_OPTIONS
 from bbcast.io.problems import too_many
 from bbcast.survey.draft import subjects
-from bbcast.survey.draft.choices import Choice, Kind, choices_of
+from bbcast.survey.draft.choices import PARTY_NAMES, Choice, Kind, choices_of
 from bbcast.survey.draft.columns import Answer, Column, words_of
 from bbcast.survey.draft.nominees import nominees_year
 from bbcast.survey.draft.subjects import PRESIDENT
@@ -198,7 +198,7 @@ def _is_us_vote(ballot: Ballot) -> bool:
     if column.says(subjects.VOTE) or subjects.race_of(column.words) or ballot.answers(Kind.NO_VOTE):
         return True
     # A bare Democrat or Republican is as likely to be the party that they identify with.
-    return any(ballot.choices[each].name not in ("Democrat", "Republican") for each in ballot.answers(Kind.MAJOR))
+    return any(ballot.choices[each].name not in PARTY_NAMES.values() for each in ballot.answers(Kind.MAJOR))
 
 
 def _is_other_vote(ballot: Ballot) -> bool:

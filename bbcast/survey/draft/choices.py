@@ -11,6 +11,8 @@ from bbcast.io.text import is_number, name_key
 from bbcast.survey.draft.columns import words_of
 from bbcast.survey.draft.nominees import first_surname, party_by_surname
 
+PARTY_NAMES = {"dem": "Democrat", "rep": "Republican"}
+
 UNDECIDED = "undecided"
 
 
@@ -193,7 +195,7 @@ def _major(label: str) -> Choice | None:
         return Choice(Kind.MAJOR, party, spelled[0].capitalize() if spelled[0].islower() else spelled[0])
     if names_a_stranger(label):
         return Choice(Kind.MAJOR, party, label)
-    return Choice(Kind.MAJOR, party, "Democrat" if party == "dem" else "Republican")
+    return Choice(Kind.MAJOR, party, PARTY_NAMES[party])
 
 
 def _choice(label: str) -> Choice:

@@ -5,13 +5,11 @@ from collections.abc import Collection
 from bbcast.elections.options import OTHER
 from bbcast.survey.draft import subjects
 from bbcast.survey.draft.ballots import Ballot
-from bbcast.survey.draft.choices import Kind
+from bbcast.survey.draft.choices import PARTY_NAMES, Kind
 from bbcast.survey.draft.guess import NEEDS_DEM_AND_REP, Guess, Reading, sources_of
 from bbcast.survey.draft.nominees import nominees
 from bbcast.survey.draft.subjects import PRESIDENT, Contest
 from bbcast.survey.draft.votes import Votes, evidence
-
-_PARTIES = {"dem": "Democrat", "rep": "Republican"}
 
 
 def guess_own(votes: Votes, box_options: Collection[str]) -> Guess | None:
@@ -28,7 +26,7 @@ def guess_own(votes: Votes, box_options: Collection[str]) -> Guess | None:
 
     doubt = _doubt(main, rivals, votes.contest)
     notes = [doubt]
-    for option, party in _PARTIES.items():
+    for option, party in PARTY_NAMES.items():
         people = sorted({choice.name for choice in main.choices.values() if choice.option == option} - {party, ""})
         if len(people) > 1:  # as when a nominee was replaced between waves
             names[option] = party
